@@ -213,6 +213,39 @@ def test_a_new_source_file_under_unchanged_rules_is_no_growth(repo):
     assert (code, answer["changed"]) == (0, False)
 
 
+@pytest.mark.parametrize("new_file", ["new/a.txt", "new/deeper/a.txt", "web/f.ts/a.txt"])
+def test_a_new_folder_is_no_growth_although_the_root_has_another_prompt(repo, new_file):
+    settings = '{"claudeMdExcludes": ["**/CLAUDE.md"]}'
+    repo.commit({**SOURCES, "web/g.ts": "x", "CLAUDE.md": LONG, ".claude/settings.json": settings})
+    (repo.box.repo / "web/f.ts").unlink()
+    repo.write({new_file: "y"})
+    assert gated(repo, 0, *CLAUDE)[0] == 0
+
+
+def test_a_new_folder_with_instructions_is_compared_with_an_empty_one(repo):
+    repo.commit({**SOURCES, "AGENTS.md": LONG * 2})
+    repo.write({"new/AGENTS.md": LONG})
+    (largest,) = gated(repo, 0, "--agent", "copilot-vscode")[1]["max_growth"]["largest"]
+    assert largest["start"] == "new" and largest["tokens"] > 200
+
+
+@pytest.mark.parametrize("folder", [".github/workflows", ".claude/hooks"])
+def test_a_new_file_in_an_agents_folder_is_attached_like_any_other(repo, folder):
+    repo.commit({**SOURCES, "CLAUDE.md": "Top."})
+    repo.write({RULE: rule(f"{folder}/**"), f"{folder}/a.yml": "x"})
+    code, answer = gated(repo, 100, *CLAUDE)
+    assert (code, answer["agents"][0]["growth"]["attachment"]) == (1, f"{folder}/a.yml")
+    repo.commit({})
+    repo.write({f"{folder}/b.yml": "y"})
+    assert gated(repo, 0, *CLAUDE)[0] == 0
+
+
+def test_binary_files_are_no_growth(repo):
+    repo.commit({**SOURCES, RULE: rule("**/*.png"), "lib/CLAUDE.md": LONG, "lib/a.png": b"\0a"})
+    repo.write({"lib/a.png": b"\0b", "lib/b.png": b"\0c"})
+    assert gated(repo, 0, *CLAUDE)[0] == 0
+
+
 def test_the_gate_fails_where_a_limit_prevents_a_full_check(repo):
     repo.commit({**SOURCES, RULE: rule("api/**")})
     repo.write({".claude/rules/many.md": rule("{a,b}" * 9 + "/" + "*a" * 4000)})
@@ -238,10 +271,19 @@ def test_a_large_repository_gets_an_estimate_unless_a_gate_depends_on_it(repo, m
     assert estimate["agents"][0]["price"] == exact["agents"][0]["price"] | {"exact": False}
 
 
-def test_an_edit_of_a_source_file_needs_neither_attachments_nor_checks(repo, monkeypatch):
-    repo.commit({**SOURCES, RULE: rule("api/**")})
-    repo.write({"api/a.cs": "y"})
+@pytest.mark.parametrize("path", ["api/a.cs", ".github/workflows/ci.yml"])
+def test_an_edit_of_a_source_file_needs_neither_attachments_nor_checks(repo, monkeypatch, path):
+    repo.commit({**SOURCES, RULE: rule("api/**"), path: "x"})
+    repo.write({path: "y"})
     monkeypatch.setattr(Project, "measure", None)
+    monkeypatch.setattr(review, "compare_findings", None)
+    assert repo.is_no_change("HEAD")
+
+
+def test_a_new_or_deleted_source_file_needs_all_checks_only_if_a_pattern_is_affected(repo, monkeypatch):
+    repo.commit({**SOURCES, RULE: rule("api/**")})
+    repo.write({"api/new.cs": "y"})
+    (repo.box.repo / "api/a.cs").unlink()
     monkeypatch.setattr(review, "compare_findings", None)
     assert repo.is_no_change("HEAD")
 
@@ -265,6 +307,13 @@ def test_deleting_a_source_file_can_add_a_finding(repo):
     assert all("dead-glob" in output for output in repo.outputs("HEAD"))
 
 
+def test_a_new_source_file_can_fix_a_finding_of_another_working_directory(repo):
+    path = "web/.github/instructions/a.instructions.md"
+    repo.commit({**SOURCES, path: with_header(applyTo='"**/*.py"')})
+    repo.write({"web/a.py": "y"})
+    assert findings(repo, "--agent", "copilot-vscode") == {"new": [], "fixed": [("dead-glob", path)]}
+
+
 def test_an_ignored_finding_is_neither_new_nor_fixed(repo):
     repo.commit({**SOURCES, RULE: rule("gone/**")})
     repo.write({".whatloads.toml": 'ignore = ["dead-glob"]', ".claude/rules/b.md": rule("lost/**", "B")})
@@ -277,3 +326,12 @@ def test_a_finding_shows_no_credential(repo):
     repo.write({RULE: rule(f"{token}/new/**")})
     assert all(findings(repo).values())
     assert not any(token in output for output in repo.outputs("HEAD"))
+
+
+def test_an_unchanged_submodule_that_is_not_checked_out_does_not_fail_the_gate(repo):
+    repo.commit({**SOURCES, RULE: rule("**/*.cs")})
+    (repo.box.repo / "lib/sub").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib/sub")
+    repo.commit({})
+    repo.write({"CLAUDE.md": "Short."})
+    assert gated(repo, 100, *CLAUDE)[0] == 0

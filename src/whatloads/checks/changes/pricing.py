@@ -7,6 +7,7 @@ from functools import cached_property
 from whatloads import paths
 from whatloads.agents.registry import NAMES
 from whatloads.analysis.agent_folders import folders_with_agent_files
+from whatloads.analysis.deferred_files import ANY_FILE
 from whatloads.analysis.diff.other_starts import why_no_agent_starts_in
 from whatloads.analysis.diff.relevance import Relevance
 from whatloads.analysis.diff.sides import Side
@@ -21,6 +22,7 @@ from whatloads.errors import UsageError
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import index_of
 from whatloads.model import Context, LimitHit
+from whatloads.scenario import Scenario
 
 _MOST_TRIALS = 400
 _MOST_FILES = 20_000
@@ -46,7 +48,7 @@ class Pricing:
         before, after = self._chats(folder)
         if len(self._sides[1].store.files) <= _MOST_FILES:
             try:
-                return self._price(before, after, Detail.EVERYTHING, _MOST_TRIALS)
+                return self._exactly(before, after, _MOST_TRIALS)
             except TooManyTrialsError:
                 pass
         try:
@@ -105,9 +107,9 @@ class Pricing:
             return not self._relevance.agent_files  # What those patterns load has been read, and is unchanged.
         return is_parent_plain or all(plain.probe_in(paths.join(self._root, folder)) is None for plain in stand_ins)
 
-    def _exactly(self, before: Chats, after: Chats) -> Price:
+    def _exactly(self, before: Chats, after: Chats, most_trials: int | None = None) -> Price:
         has_changed = self._relevance.agent_files or before.new.prompt.parts != after.new.prompt.parts
-        return self._price(before, after, Detail.EVERYTHING if has_changed else Detail.UNREAD_TEXT, most_trials=None)
+        return self._price(before, after, Detail.EVERYTHING if has_changed else Detail.UNREAD_TEXT, most_trials)
 
     def _price(self, before: Chats, after: Chats, detail: Detail, most_trials: int | None) -> Price:
         price = _price_of_new_chat(before, after)
@@ -138,18 +140,16 @@ class Pricing:
         index, attachable = after.layout.index, after.layout.attachable
         yield before, attachable - index.of(self._relevance.added)
         if new_files := attachable & index.of(paths.relative(path, self._root) for path, _ in self._new_files):
-            scenario = replace(
-                before.new.prompt.scenario, working_dir=after.new.prompt.scenario.working_dir, drafts=self._new_files
-            )
-            if before.project.disk(scenario).is_folder(scenario.working_dir):
-                yield Chats.started(before.project, before.layout, scenario), new_files
+            scenario = before.new.prompt.scenario
+            with_new_files = replace(scenario, drafts=(*scenario.drafts, *self._new_files))
+            yield Chats.started(before.project, before.layout, with_new_files), new_files
 
     @cached_property
     def _new_files(self) -> tuple[tuple[str, bytes], ...]:
         """The added files with their contents, other than links and those that an agent reads by itself."""
         before, after = self._sides
         new_files = []
-        for name in sorted(self._relevance.added - self._relevance.agent_files):
+        for name in sorted(self._relevance.added - self._relevance.read_files):
             path = paths.child(self._root, name)
             is_in_the_way = any(folder in before.store.files for folder in paths.upward(name))
             if after.disk.is_link(path) or before.disk.kind(path) or is_in_the_way:
@@ -161,11 +161,10 @@ class Pricing:
         return tuple(new_files)
 
     def _chats(self, folder: str) -> tuple[Chats, Chats]:
-        """A side that lacks the folder starts in the nearest one above."""
         chats = []
         for (side, asked), layout in zip(self._sides_with_contexts, self._layouts, strict=True):
-            working_dir = next(filter(side.disk.is_folder, paths.upward(paths.join(self._root, folder))))
-            chats.append(Chats.started(side.project, layout, replace(asked.scenario, working_dir=working_dir)))
+            scenario = _started_in(paths.join(self._root, folder), side, asked.scenario)
+            chats.append(Chats.started(side.project, layout, scenario))
         return chats[0], chats[1]
 
     @cached_property
@@ -187,6 +186,19 @@ class Pricing:
             may_include_settings=any(paths.extension(path) not in _MARKDOWN for path in changed),
             links=self._layouts[1].index.of(link for side in self._sides for link in side.store.links()),
         )
+
+
+def _started_in(folder: str, side: Side, scenario: Scenario) -> Scenario:
+    """A side that lacks the folder gets it without agent files, since the folder above may give another prompt.
+
+    Only if a file has the folder's name does the agent start further up.
+    """
+    nearest = next(path for path in paths.upward(folder) if side.disk.kind(path))
+    if not side.disk.is_folder(nearest):
+        return replace(scenario, working_dir=paths.parent(nearest))
+    if nearest == folder:
+        return replace(scenario, working_dir=folder)
+    return replace(scenario, working_dir=folder, drafts=((paths.child(folder, ANY_FILE), b""),))
 
 
 def _price_of_new_chat(before: Chats, after: Chats) -> Price:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from whatloads import paths
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.diff import omissions
@@ -13,15 +12,13 @@ from whatloads.analysis.diff.omissions import NotCompared
 from whatloads.analysis.diff.relevance import Relevance
 from whatloads.analysis.diff.shareable import SharedDiffs
 from whatloads.analysis.diff.sides import Side
-from whatloads.checks.changes.findings import FindingChanges, compare_findings
+from whatloads.checks.changes.findings import FindingChanges, compare_findings, may_change_findings
 from whatloads.checks.changes.price import Price
 from whatloads.checks.changes.pricing import Pricing
 from whatloads.checks.finding import Progress
 from whatloads.checks.shareable import shareable_finding
 from whatloads.disk.checkout import Checkout
 from whatloads.disk.git import GitError
-from whatloads.globs.rules import rules_of
-from whatloads.model import Context
 
 
 class Unchecked(NamedTuple):
@@ -91,12 +88,11 @@ def review(
             if max_growth is not None and relevance.changed:
                 everywhere = list(pricing.everywhere())
                 largest[diff.agent] = max(everywhere, key=lambda price: price.growth.tokens)
-                by_working_dir = {price.working_dir: price for price in everywhere}
-                prices[diff.agent] = [by_working_dir.get(price.working_dir, price) for price in prices[diff.agent]]
+                prices[diff.agent] = _replaced_by(everywhere, prices[diff.agent])
                 unchecked += [Unchecked(hit.path, hit.explanation) for price in everywhere for hit in price.limits_hit]
             elif relevance.may_change_tokens:
                 prices[diff.agent] = [pricing.quickly(_as_folder(price.working_dir)) for price in prices[diff.agent]]
-        if _may_change_findings(after, [differ.asked[agent][1] for agent in agents], relevance):
+        if may_change_findings(sides, differ.asked.values(), relevance, progress):
             findings = compare_findings(sides, agents, settings, progress, are_named=are_named or bool(after.team))
     except GitError as error:
         if max_growth is not None:
@@ -126,15 +122,10 @@ def _prices_of_new_chats(diff: AgentDiff) -> list[Price]:
     return [Price(each.start, each.tokens_after - each.tokens_before) for each in (diff.here, *diff.elsewhere)]
 
 
+def _replaced_by(exact: Sequence[Price], prices: Sequence[Price]) -> list[Price]:
+    by_working_dir = {price.working_dir: price for price in exact}
+    return [by_working_dir.get(price.working_dir, price) for price in prices]
+
+
 def _as_folder(shown: str) -> str:
     return "" if shown == "." else shown
-
-
-def _may_change_findings(after: Side, contexts: Sequence[Context], relevance: Relevance) -> bool:
-    """A new or deleted source file matters to the checks of patterns, and a Markdown file may be a misplaced rule."""
-    added_or_removed = relevance.added | relevance.removed
-    if relevance.agent_files or any(paths.extension(path) in ("md", "mdc") for path in added_or_removed):
-        return True
-    if not added_or_removed:
-        return False
-    return any(rule.scope.patterns for each in contexts for rule in rules_of(after.project, each, with_tokens=False))
