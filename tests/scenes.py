@@ -23,6 +23,7 @@ SCENES = {
     "compare": ("dark", WIDE, ["]", "]", "]", "A", "down", "right"]),
     "findings": ("dark", WIDE, ["F", "down"]),
     "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
+    "cost": ("dark", WIDE, ["dollar_sign", "down", "down", "right", "down"]),
     "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
     "subagent": ("dark", WIDE, ["S", "down", "down", "down", "enter", "3", "down", "down"]),
     "compacted": ("light", NARROW, ["2", *"orders.ts", "enter", "escape", "a", *["down"] * 4, "enter", "K", "3"]),
