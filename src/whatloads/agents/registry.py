@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from whatloads.agents.described import shipped
 from whatloads.disk.disk import Disk
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.family import Family
@@ -35,6 +36,9 @@ _PROFILES_BY_PACKAGE: dict[str, Sequence[Profile]] = {
 }
 _PACKAGE_OF = {profile.id: package for package, profiles in _PROFILES_BY_PACKAGE.items() for profile in profiles}
 PROFILES = {profile.id: profile for profiles in _PROFILES_BY_PACKAGE.values() for profile in profiles}
+PROFILES |= {profile.id: profile for profile in shipped.profiles()}
+DEFAULT_AGENTS = tuple(profile.id for profile in PROFILES.values() if profile.is_default)
+"""The agents to cover where nothing shows which ones a team uses."""
 NAMES = {profile.id: profile.name for profile in PROFILES.values()}
 SOURCES = SourceTable(PROFILES.values())
 FAMILIES = {
@@ -52,7 +56,13 @@ class _LazyAgents(Mapping[str, Agent]):
         self._imported: dict[str, Agent] = {}
 
     def __getitem__(self, name: str) -> Agent:
-        if name not in self._imported:
+        if name in self._imported:
+            return self._imported[name]
+        if name in PROFILES and name not in _PACKAGE_OF:
+            from whatloads.agents.described.agent import agent_of
+
+            self._imported[name] = agent_of(shipped.description(name))
+        else:
             module = importlib.import_module(f"whatloads.agents.{_PACKAGE_OF[name]}.agent")
             self._imported.update((agent.id, agent) for agent in module.AGENTS)
         return self._imported[name]

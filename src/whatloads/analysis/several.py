@@ -34,7 +34,7 @@ def chosen(
         return Covered(tuple(registry.agent_named(name).id for name in registry.expanded(named)))
     agents = tuple(dict.fromkeys(team)) or SOURCES.agents_with_files(root, candidate_files())
     if not agents:
-        return Covered(tuple(registry.AGENTS), "no agent has files of its own here")
+        return Covered(registry.DEFAULT_AGENTS, "no agent has files of its own here")
     them = "it" if len(agents) == 1 else "them"
     return Covered(agents, f"{config.FILE_NAME} names {them}" if team else f"the repository has files for {them}")
 

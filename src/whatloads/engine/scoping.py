@@ -28,6 +28,8 @@ class Scope(NamedTuple):
 
     With `MATCHING` it is empty, unless the patterns are matched against something other than attachments.
     """
+    dialect: Dialect | None = None
+    """The dialect of this file, for an agent that has several."""
 
 
 class Role(StrEnum):

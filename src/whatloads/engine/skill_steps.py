@@ -24,6 +24,8 @@ class SkillIndex(Generic[T]):
     typed_names: Container[str] = ()
     """The names with which the user can send a skill by typing `/name`."""
     layer: str = INDEX_LAYER
+    sign: str = "/"
+    """What the user types before a skill's name."""
     entries: dict[Definition[T], Part] = field(default_factory=dict)
     why_unlisted: dict[Definition[T], str] = field(default_factory=dict)
 
@@ -43,7 +45,7 @@ class SkillIndex(Generic[T]):
         else:
             reason = "its name and description are in the index; its body is sent when the model asks for it"
             if skill.name in self.typed_names:
-                reason += f" or the user types /{skill.name}"
+                reason += f" or the user types {self.sign}{skill.name}"
             recorder.set_status(
                 skill.path, Status.LISTED, f"{reason}.", evidence=skill.evidence, cause=trigger, text=skill.body
             )
@@ -55,14 +57,14 @@ class SkillIndex(Generic[T]):
     ) -> None:
         """Keep a skill from the model. `why` is a clause."""
         self.why_unlisted[skill] = why
-        other_way = f"typing /{skill.name} still sends it" if skill.name in self.typed_names else ""
+        other_way = f"typing {self.sign}{skill.name} still sends it" if skill.name in self.typed_names else ""
         mark_unlisted(recorder, skill, why, other_way=other_way, line=line, cause=cause)
 
     def explain_unlisted(self, recorder: Recorder, skill: Definition[T], *, assumed: bool = False) -> None:
         """Say why nothing loads when the model asks for a skill that is not listed."""
         text = f'The model cannot use the skill "{skill.name}": {self.why_unlisted.get(skill, "it is not listed")}.'
         if skill.name in self.typed_names:
-            text += f" Typing /{skill.name} sends it."
+            text += f" Typing {self.sign}{skill.name} sends it."
         recorder.notice(text, skill.path, assumed=assumed)
 
     def record(

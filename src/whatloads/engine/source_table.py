@@ -52,11 +52,25 @@ class SourceTable:
             for source in profile.sources
             if source.kind is not FileKind.SETTINGS and source.roots & Root.PROJECT
         ]
+        self._defaults = {profile.id: profile for profile in self._profiles.values() if profile.is_default}
+        self._background = [(agent, source) for agent, source in in_project if agent not in self._defaults]
+        in_project = [(agent, source) for agent, source in in_project if agent in self._defaults]
         self._sources = [(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
+        owned_in_background = [source.pattern for _, source in self._background if source.ownership is Ownership.OWNED]
+        self._background_folders = frozenset(path.partition("/")[0] for path in owned_in_background if "/" in path)
+        self._background_beginnings = tuple({re.split(r"[*/]", path)[0] for path in owned_in_background})
+        """How the files and folders that agents in the background own begin."""
+        self._marker_owners = {
+            source.pattern: profile.id
+            for profile in self._profiles.values()
+            for source in profile.sources
+            if not profile.is_default and source.kind is FileKind.SETTINGS and source.ownership is Ownership.OWNED
+        }
+        """The settings files that show that a team uses an agent in the background, which may have no other file."""
         solutions = [(agent, source) for agent, source in in_project if source.kind is FileKind.SOLUTION]
         self._solution_endings = tuple(ending for _, source in solutions for ending in source.endings)
         self._owned_solutions = [(agent, source) for agent, source in solutions if source.ownership is Ownership.OWNED]
-        self.agent_folders = frozenset(
+        self.agent_folders = self._background_folders | frozenset(
             source.pattern.partition("/")[0] for _, source in self._sources if "/" in source.pattern
         )
         """The names of the folders that hold agents' files, such as `.claude`."""
@@ -87,6 +101,8 @@ class SourceTable:
                     agents.update(candidate.likely_users)
             else:
                 agents.update(self.solution_owners(path))
+                if path in self._marker_owners:
+                    agents.add(self._marker_owners[path])
         return tuple(agent for agent in self._profiles if agent in agents)
 
     def with_right_name(self, root: str, path: str) -> str | None:
@@ -115,7 +131,8 @@ class SourceTable:
         """Return the end of the reason for an `ignored` status, which names the other agents that read the file."""
         if not readers:
             return "; by default no agent reads such a file."
-        others = [self._profiles[reader].name for reader in readers if reader != agent]
+        named = [reader for reader in readers if reader in self._defaults] or readers
+        others = [self._profiles[reader].name for reader in named if reader != agent]
         if not others:
             return "."
         return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
@@ -125,6 +142,30 @@ class SourceTable:
 
     def _classify(self, root: str, path: str) -> Candidate | None:
         """`path` counts from `root`. If it fits several sources, those that begin furthest left count."""
+        candidate = self._classify_for_defaults(root, path)
+        base = candidate.base if candidate and candidate.readers else None
+        owned_base = self._base_in_background(root, path)
+        if owned_base and (base is None or len(owned_base) < len(base)):
+            candidate, base = None, owned_base
+        if base is None:
+            return candidate
+        absolute = paths.child(root, path)
+        rows = self._rows_at_any_depth(paths.relative(absolute, base), self._background_rows)
+        candidate = candidate or Candidate(absolute, base, rows[0].source.kind)
+        owners = candidate.owners or _owners(rows)
+        readers = tuple(dict.fromkeys([*candidate.readers, *owners, *(row.agent for row in rows)]))
+        return Candidate(absolute, base, candidate.kind, readers, owners, candidate.likely_users)
+
+    def _base_in_background(self, root: str, path: str) -> str | None:
+        """Return the folder from which a file counts, if an agent in the background owns it."""
+        names = path.split("/")
+        for index, name in enumerate(names):
+            if name.startswith(self._background_beginnings):
+                if _owners(self._rows_at_any_depth("/".join(names[index:]), self._background_rows)):
+                    return paths.join(root, "/".join(names[:index]))
+        return None
+
+    def _classify_for_defaults(self, root: str, path: str) -> Candidate | None:
         absolute, match = paths.child(root, path), self._any_candidate.fullmatch(path)
         if (match is None or match["source"] is None) and (mistake := self.speller(None).mistake_in(path)):
             return Candidate(absolute, paths.join(root, mistake.base), mistake.kind)
@@ -135,15 +176,15 @@ class SourceTable:
             kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
             return Candidate(absolute, base, kind)
         # An agent that searches the folder counts as a reader at any depth, so that it can say why a file is too deep.
-        rows = self._rows_at_any_depth(place)
-        owners = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
+        rows = self._rows_at_any_depth(place, self._rows)
+        owners = _owners(rows)
         likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
         return Candidate(absolute, base, rows[0].source.kind, readers, owners, likely_users)
 
     def _speller(self, agent: str | None, roots: Root = Root.PROJECT) -> Speller:
         """Return the speller for an agent's sources. Without an agent, it knows every source as its owner has it."""
-        profiles = [self._profiles[agent]] if agent else self._profiles.values()
+        profiles = [self._profiles[agent]] if agent else self._defaults.values()
         sources = [source for profile in profiles for source in profile.sources if source.roots & roots]
         if agent is None:
             owned = {source.folder.lower() for source in sources if source.ownership is not Ownership.BORROWED}
@@ -172,21 +213,43 @@ class SourceTable:
         base = meant.base.removeprefix("/")
         return Mistake(kind=meant.kind, base=base, meant=meant_path, cause=cause, is_misspelt=False)
 
-    def _rows_at_any_depth(self, place: str) -> list[_Row]:
+    def _rows_at_any_depth(self, place: str, rows: list[_Row]) -> list[_Row]:
         # The beginning rules most rows out, so that their expressions are never compiled.
         lower_case = place.lower()
-        likely_rows = [row for row in self._rows if lower_case.startswith(row.beginning)]
+        likely_rows = [row for row in rows if lower_case.startswith(row.beginning)]
         return [row for row in likely_rows if re.fullmatch(row.any_depth, place, re.DOTALL)]
 
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
-        suspects = [name for name in names if name.lower().endswith(self._endings) or not name.isascii()]
+        if "." in folder and not self._background_folders.isdisjoint(folder.split("/")):
+            return tuple(name for name in names if self.classify("/", f"{folder}/{name}"))
+        endings, beginnings = self._endings, self._hidden_beginnings
+        suspects = [
+            name
+            for name in names
+            if name.lower().endswith(endings) or name.startswith(beginnings) or not name.isascii()
+        ]
         if not suspects:
             return ()
         # Outside the agents' folders only a file's own name can make it a candidate.
         prefix = f"{folder}/" if self.speller(None).is_near_a_folder(folder) else ""
         solutions = self._solution_endings
-        return tuple(name for name in suspects if self.classify("/", prefix + name) or name.endswith(solutions))
+        markers = () if folder else self._marker_owners
+        return tuple(
+            name
+            for name in suspects
+            if self.classify("/", prefix + name) or name.endswith(solutions) or name in markers
+        )
+
+    @cached_property
+    def _hidden_beginnings(self) -> tuple[str, ...]:
+        """How the names begin that their ending does not give away, such as `.roorules-code`."""
+        return tuple(name for name in (*self._background_beginnings, *self._marker_owners) if not name.endswith(".md"))
+
+    @cached_property
+    def _background_rows(self) -> list[_Row]:
+        row_of = {source: _row("", source) for source in {source for _, source in self._background}}
+        return [row_of[source]._replace(agent=agent) for agent, source in self._background]
 
     @cached_property
     def _rows(self) -> list[_Row]:
@@ -211,6 +274,10 @@ def as_regex(source: Source) -> str:
     """Return a regular expression for exactly the paths that a source reads, from its root."""
     folders, slash, _ = source.pattern.rpartition("/")
     return glob_as_regex(folders + slash) + _name_regex(source)
+
+
+def _owners(rows: Iterable[_Row]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
 
 
 def _row(agent: str, source: Source) -> _Row:

@@ -109,6 +109,11 @@ class Profile:
     """The folder whose files are written for this agent, wherever in it they lie."""
     detect: Callable[[Disk, str, Sequence[str]], str | None] | None = None
     """Given the working directory and the candidate files, it may say why this agent is certainly the one to show."""
+    is_default: bool = True
+    """Whether it is covered where nothing shows which agents a team uses.
+
+    Any other agent stays in the background: only the files that it owns become candidates or name it in a reason.
+    """
 
     def sources_of(self, kind: FileKind) -> list[Source]:
         return [source for source in self.sources if source.kind is kind]

@@ -33,7 +33,7 @@ def is_for_others(recorder: Recorder, path: str) -> bool:
             inside = paths.relative(path, top)
             if owners := recorder.sources.meant_for(top, inside):
                 return recorder.agent.id not in owners
-            return "/.windsurf" in f"/{inside}"  # Windsurf owns these files, but whatloads does not model it.
+            return False
     return False
 
 

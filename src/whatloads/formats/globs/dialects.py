@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from whatloads import paths
-from whatloads.formats.globs import claude, copilot_cli, cursor, intent, praisonai, vscode
+from whatloads.formats.globs import claude, copilot_cli, cursor, intent, plain, praisonai, vscode
 from whatloads.formats.globs.engine import Patterns
 from whatloads.formats.globs.query import AnyOf, Query
 
-__all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Dialect", "Patterns"]
+__all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Dialect", "Patterns", "plain_dialect"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,3 +68,13 @@ PRAISONAI = Dialect(
     matches=_any_matches_inside_base(praisonai.matches),
     query=_any_of(praisonai.query),
 )
+
+
+@cache
+def plain_dialect(bare: plain.Bare, *, splits_at_commas: bool) -> Dialect:
+    return Dialect(
+        id=f"plain-{bare}-commas" if splits_at_commas else f"plain-{bare}",
+        split=plain.split_at_commas if splits_at_commas else plain.whole,
+        matches=_any_matches_inside_base(partial(plain.matches, bare)),
+        query=_any_of(partial(plain.query, bare)),
+    )
