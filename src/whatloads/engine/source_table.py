@@ -160,9 +160,10 @@ class SourceTable:
         """Return the folder from which a file counts, if an agent in the background owns it."""
         names = path.split("/")
         for index, name in enumerate(names):
-            if name.startswith(self._background_beginnings):
-                if _owners(self._rows_at_any_depth("/".join(names[index:]), self._background_rows)):
-                    return paths.join(root, "/".join(names[:index]))
+            if not name.startswith(self._background_beginnings):
+                continue
+            if _owners(self._rows_at_any_depth("/".join(names[index:]), self._background_rows)):
+                return paths.join(root, "/".join(names[:index]))
         return None
 
     def _classify_for_defaults(self, root: str, path: str) -> Candidate | None:

@@ -219,7 +219,7 @@ def _read_rule(
     return Rule(
         path=file_status.path,
         agent=context.agent,
-        dialect=scoping.dialect,
+        dialect=scope.dialect or scoping.dialect,
         base=scoping.base(context, path),
         scope=scope,
         tokens=_tokens(parts, file_status, location.role, content) if with_tokens else 0,

@@ -225,7 +225,7 @@ def _check_templates(table: Table, step: Step) -> None:
 
 def _check_references(table: Table, step: Step, options: Collection[str]) -> None:
     places = list(map(str, step.places))
-    subjects = {"assumed": [*places, *step.names, *table.values, "step"], "called": places, "warn": places}
+    subjects = {"assumed": [*places, *step.names, *_STEP_KEYS[step.load], "step"], "called": places, "warn": places}
     for key, allowed in subjects.items():
         table.table(key).allow(allowed)
     for option in step.only_for.values():

@@ -255,7 +255,8 @@ class Texts:
         cut = steps.mark_truncated(builder, file.path, above + whole, above + kept, why)
         effect, fix = f"The end of this file does not reach the model: {cut}", "Split it into smaller files."
         authors.report(builder, Code.TRUNCATED, file.path, "size", effect, fix, hint=bool(guess), cause=why)
-        room, fitting = len(kept), []
+        room = len(kept)
+        fitting: list[Piece] = []
         for piece in pieces:
             if room > 0 or not fitting:
                 fitting.append(piece._replace(text=piece.text[:room]))
