@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import DEFAULT_AGENTS
 from whatloads.cli import main
 from whatloads.presentation import grid
 
@@ -32,7 +32,7 @@ def cells(answer):
 def test_each_column_is_what_show_says(box, compare, capsys):
     box.write({"AGENTS.md": "Team", "CLAUDE.md": "Top", "pkg/AGENTS.md": "Package", "pkg/a.ts": ""})
     answer = compare("--all", "--attach", "pkg/a.ts")
-    assert [column["agent"] for column in answer["agents"]] == list(AGENTS)
+    assert [column["agent"] for column in answer["agents"]] == list(DEFAULT_AGENTS)
     for column in answer["agents"]:
         main(["show", "--agent", column["agent"], "--attach", "pkg/a.ts", "--format", "json"])
         shown = json.loads(capsys.readouterr().out)
@@ -41,7 +41,7 @@ def test_each_column_is_what_show_says(box, compare, capsys):
             file == next(row for row in answer["files"] if row["path"] == file["path"])["verdicts"][column["agent"]]
             for file in shown["files"]
         )
-    reached = dict(zip(AGENTS, cells(answer)["pkg/AGENTS.md"], strict=True))
+    reached = dict(zip(DEFAULT_AGENTS, cells(answer)["pkg/AGENTS.md"], strict=True))
     assert reached["opencode"] == reached["copilot-cli"] == "loaded"
     assert "loaded" not in (reached["claude-code"], reached["codex"])
 
@@ -49,7 +49,7 @@ def test_each_column_is_what_show_says(box, compare, capsys):
 @pytest.mark.parametrize(
     ("files", "agents"),
     [
-        ({}, list(AGENTS)),
+        ({}, list(DEFAULT_AGENTS)),
         ({"GEMINI.md": "", ".cursorrules": ""}, ["gemini-cli", "cursor"]),
         ({".github/copilot-instructions.md": ""}, ["copilot-cli", "copilot-vscode"]),
         ({"GEMINI.md": "", ".whatloads.toml": 'agents = ["cursor", "codex"]'}, ["cursor", "codex"]),

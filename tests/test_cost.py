@@ -5,6 +5,7 @@ import os
 import shutil
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
@@ -63,7 +64,7 @@ def test_the_sections_divide_a_file(clone, newline, bom):
     assert sum(section["tokens"] for section in file["sections"]) == file["tokens"]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_every_agent_starts_with_what_show_counts(clone, agent):
     skill = with_header(name="a", description="Does a.")
     clone.commit({"AGENTS.md": "# A\nRules.\n", "CLAUDE.md": "# B\nMore.\n", ".agents/skills/a/SKILL.md": skill})

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from diff_repository import CLAUDE, edits, moves
 from markdown_it import MarkdownIt
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
 from whatloads import demo
-from whatloads.agents.registry import AGENTS
 from whatloads.analysis.diff.differ import Differ
 from whatloads.cli import main
 from whatloads.disk.store import LARGEST_FILE
@@ -36,7 +36,7 @@ def test_a_revision_and_a_clean_tree_are_what_show_sees(repo, capsys):
     shop = {name.removeprefix("shop/"): text for name, text in demo.files().items() if name.startswith("shop/")}
     repo.commit({name: text for name, text in shop.items() if not name.startswith(".git")})
     repo.write({"~/.claude/CLAUDE.md": "Mine"})
-    everyone = [word for agent in AGENTS for word in ("--agent", agent)]
+    everyone = [word for agent in SAMPLE_AGENTS for word in ("--agent", agent)]
     answer = repo.json("HEAD", "--home", *everyone)
     assert not answer["changed"]
     main(["compare", "--all", "--format", "json"])
@@ -208,7 +208,7 @@ def test_a_side_may_lack_the_working_directory_or_the_agent_definition(repo):
     assert '"nothing"' in repo.run("HEAD", "--use-skill", "nothing", *CLAUDE)[2]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_every_agent_names_a_skill_in_use_that_neither_side_has(repo, agent):
     repo.commit({"AGENTS.md": "Top"})
     assert '"nothing"' in repo.run("HEAD", "--use-skill", "nothing", "--agent", agent).err

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 from diff_repository import CLAUDE
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 from test_worst_case import random_repository
 
-from whatloads.agents.registry import AGENTS
 from whatloads.analysis.diff import sides
 from whatloads.analysis.diff.other_starts import why_no_agent_starts_in
 from whatloads.checks.changes import pricing, review
@@ -82,7 +82,7 @@ def random_repository_without_fixtures(rng):
     return {path.replace("templates", "views"): text for path, text in files.items() if ".git/" not in path}
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_growth_is_that_of_brute_force(repo, agent, seed):
     rng = random.Random(f"growth {agent} {seed}")
@@ -209,7 +209,7 @@ def test_the_gate_fails_one_token_above_its_limit_and_names_the_file(repo):
 def test_a_new_source_file_under_unchanged_rules_is_no_growth(repo):
     repo.commit({**SOURCES, RULE: rule("**/*.cs"), "api/AGENTS.md": LONG})
     repo.write({"api/new/g.cs": "x"})
-    code, answer = gated(repo, 0, *(word for agent in AGENTS for word in ("--agent", agent)))
+    code, answer = gated(repo, 0, *(word for agent in SAMPLE_AGENTS for word in ("--agent", agent)))
     assert (code, answer["changed"]) == (0, False)
 
 

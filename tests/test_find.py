@@ -3,9 +3,9 @@ import random
 from pathlib import Path
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
 from whatloads.analysis.find import ignored_folders
 from whatloads.analysis.find.phrase import Phrase
 from whatloads.analysis.find.reading import fold, without_markup
@@ -13,7 +13,7 @@ from whatloads.cli import main
 
 SKILL = ".claude/skills/ship/SKILL.md"
 MAIN_FILES = {
-    **dict.fromkeys(AGENTS, "AGENTS.md"),
+    **dict.fromkeys(SAMPLE_AGENTS, "AGENTS.md"),
     "intent-modeling": ".agents/AGENTS.md",
     "gemini-cli": "GEMINI.md",
     "automaker": ".automaker/context/rules.md",
@@ -40,7 +40,7 @@ def find(run):
     return find
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_every_agent_sends_its_own_file_and_not_a_stray_one(box, find, agent):
     text = 'Intro\n\nNever  use <b> & "é"\r\n  in a Name.\n'
     box.write({MAIN_FILES[agent]: text, "docs/x.instructions.md": text})
@@ -50,7 +50,7 @@ def test_every_agent_sends_its_own_file_and_not_a_stray_one(box, find, agent):
     ]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_every_line_of_a_skill_is_sent_when_the_prompt_shows_it(box, find, agent):
     path = SKILL if agent == "claude-code" else ".agents/skills/ship/SKILL.md"
     box.write({path: with_header("Ship it & go", name="ship", description="'Ship it & go'")})

@@ -6,10 +6,10 @@ import random
 import shutil
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 from test_worst_case import add_intent_solution, assert_equals_brute_force, prose
 
-from whatloads.agents.registry import AGENTS
 from whatloads.checks.budget import budget
 
 NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
@@ -34,12 +34,12 @@ def prompts_built(box, agent):
     return len(built)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_each_package_costs_what_brute_force_finds(box, agent):
     assert_equals_brute_force(box.write(monorepo(random.Random(agent))), agent)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_the_number_of_prompts_grows_in_step_with_the_packages(box, agent):
     box.write({"CLAUDE.md": "root", ".claude/rules/a.md": with_header(paths='"**/*.ts"')})
     counts = []
@@ -49,7 +49,7 @@ def test_the_number_of_prompts_grows_in_step_with_the_packages(box, agent):
     assert counts[8] - counts[5] == counts[5] - counts[2]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_folders_without_agent_files_take_no_prompts(box, agent):
     box.write({"AGENTS.md": "root", ".claude/rules/a.md": with_header(paths='"**/*.ts"'), "src/a.ts": ""})
     before = prompts_built(box, agent)
@@ -73,7 +73,7 @@ def python_calls(box, agent, packages, skills):
     return pstats.Stats(profile).total_calls
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_a_further_package_takes_no_call_for_each_skill(box, agent):
     def calls_for_four_more_packages(skills):
         shutil.rmtree(box.repo / "p", ignore_errors=True)

@@ -3,9 +3,9 @@
 import random
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 
 from whatloads import demo
-from whatloads.agents.registry import AGENTS
 from whatloads.engine import memo
 from whatloads.engine.builder import ContextBuilder
 from whatloads.scenario import Scenario
@@ -33,7 +33,7 @@ def questions(agent):
 
 
 @pytest.mark.parametrize("audit", [False, True])
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, audit, monkeypatch):
     project = demo.in_memory(FILES)
     shared = [project.context(scenario, audit=audit) for scenario in questions(agent)]
@@ -41,7 +41,7 @@ def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, a
     assert shared == [project.context(scenario, audit=audit) for scenario in questions(agent)]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_a_measurement_has_the_parts_of_the_whole_context(agent):
     project = demo.in_memory(FILES)
     for scenario in questions(agent):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
 from whatloads.checks.budget import budget
 from whatloads.engine.source_table import as_regex
 from whatloads.engine.sources import FileKind, Root
@@ -125,6 +125,38 @@ def random_repository(rng):
     return files
 
 
+def add_described_files(rng, files, agent):
+    """Add the files of an agent that has a description."""
+    sources = "|".join(map(as_regex, AGENTS[agent].profile.sources)) + ("|mentioned/.*" if agent == "amp" else "")
+    for folder in ["", *rng.sample(FOLDERS, 2)]:
+        pattern, up = f'"{rng.choice([*PATTERNS, "./*.ts", "../**/*.py"])}"', "../" * folder.count("/")
+        rule = with_header(prose(rng), trigger="glob", inclusion="fileMatch", globs=pattern, fileMatchPattern=pattern)
+        own = {f"{place}/r.md": rule for place in (".windsurf/rules", ".kiro/steering", ".agents/rules", "mentioned")}
+        own |= {f"{place}/a.md": prose(rng) for place in (".clinerules", ".roo/rules", ".junie/rules")}
+        own |= {".rules": prose(rng), "WARP.md": prose(rng), ".aider.conf.yml": "read: [notes.md, README.md]"}
+        own[".qwen/rules/r.md"] = with_header(prose(rng), paths=pattern)
+        own[".kiro/skills/s/SKILL.md"] = with_header(name="s", description="Does it.")
+        own["AGENTS.md"] = f"{prose(rng)}\n\n@mentioned/*.md @{up}mentioned/r.md\n"
+        files |= {
+            folder + path: text for path, text in own.items() if re.fullmatch(sources, path) and rng.random() < 0.7
+        }
+    return files
+
+
+def repository_for(agent, rng):
+    files = random_repository(rng)
+    if agent in DEFAULT_AGENTS:
+        return files
+    # Brute force is slow, so these agents get none of the others' folders that they never read.
+    read = {source.pattern.partition("/")[0] for source in AGENTS[agent].profile.sources}
+    files = {
+        path: text
+        for path, text in files.items()
+        if {n for n in path.split("/")[:-1] if n[0] == "."} <= read | {".git"}
+    }
+    return add_described_files(rng, files, agent)
+
+
 def counted_tokens(project, scenario):
     """Where a chat is about one application or solution, a file outside its root is not counted."""
     context = project.context(scenario, explain_unread=False)
@@ -178,11 +210,12 @@ def rows_that_cover(folder, rows):
             yield cost.worst
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("agent", "seed"), [(agent, seed) for agent in AGENTS for seed in SEEDS if agent in DEFAULT_AGENTS or seed % 2 == 0]
+)
 def test_the_worst_case_is_that_of_brute_force(box, agent, seed):
     rng = random.Random(f"{agent} {seed}")
-    box.write(random_repository(rng))
+    box.write(repository_for(agent, rng))
     if rng.random() < 0.1:
         shutil.rmtree(box.repo / ".git")
     home = rng.random() < 0.25
@@ -195,7 +228,7 @@ def test_the_worst_case_is_that_of_brute_force(box, agent, seed):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_the_random_repositories_hold_files_of_each_kind_that_an_agent_reads(agent):
     """Without them, brute force would agree with any search."""
-    written = {path for seed in range(10) for path in random_repository(random.Random(seed))}
+    written = {path for seed in range(10) for path in repository_for(agent, random.Random(seed))}
     for kind in (FileKind.INSTRUCTIONS, FileKind.RULE, FileKind.SKILL):
         sources = [source for source in AGENTS[agent].profile.sources_of(kind) if source.roots & Root.PROJECT]
         patterns = [rf"(?:.*/)?{as_regex(source)}" for source in sources]

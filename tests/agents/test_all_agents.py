@@ -2,16 +2,18 @@ import os
 from pathlib import Path
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import statuses, with_header
 
-from whatloads.agents.registry import AGENTS, SOURCES
+from whatloads.agents.registry import SOURCES
 
 # A place from which each agent reads many files.
 FILES = {
     **dict.fromkeys(("claude-code", "copilot-vscode", "copilot-cli", "intent-coding"), ".claude/rules/{}.md"),
-    **dict.fromkeys(("codex", "gemini-cli", "opencode"), ".agents/skills/{}/SKILL.md"),
+    **dict.fromkeys(("codex", "gemini-cli", "opencode", "windsurf"), ".agents/skills/{}/SKILL.md"),
     "intent-modeling": ".agents/instructions/{}.md",
     "cursor": ".cursor/rules/{}.mdc",
+    "qwen-code": ".qwen/rules/{}.md",
     "praisonai": ".praisonai/rules/{}.md",
     "automaker": ".automaker/context/{}.md",
 }
@@ -33,7 +35,7 @@ def folder_of(agent):
     return FILES[agent].partition("/{}")[0]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_other_agents_files_are_ignored_unread_and_their_readers_named(box, agent):
     others = {path: reader for path, reader in OTHERS.items() if agent not in SOURCES.classify("/", path).readers}
     project, scenario = box.write(dict.fromkeys([*others, "README.md"], "text")).ask(agent)
@@ -47,7 +49,7 @@ def test_other_agents_files_are_ignored_unread_and_their_readers_named(box, agen
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs pipes")
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
     files = {name: FILES[agent].format(name) for name in ("good", "loop", "huge", "device", "pipe")}
     box.write({files["good"]: with_header(name="good", description="d", alwaysApply="true"), files["huge"]: ""})
@@ -64,7 +66,7 @@ def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
     assert set(found.values()) <= {"broken", "excluded"}
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_a_folder_that_cannot_be_read_is_broken(box, agent):
     project, scenario = box.write({FILES[agent].format("r"): "text"}).ask(agent)
     listing = project.source.listing

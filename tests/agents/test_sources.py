@@ -5,9 +5,9 @@ import re
 import pytest
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS, PROFILES, SOURCES
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, PROFILES, SOURCES
 from whatloads.engine.source_table import as_regex
-from whatloads.engine.sources import FileKind, Root
+from whatloads.engine.sources import FileKind, Ownership, Root
 
 TEXT = "---\nname: x\ndescription: Does it.\n---\nWords.\n"
 DECLARED = [(profile.id, source) for profile in PROFILES.values() for source in profile.sources]
@@ -24,7 +24,10 @@ def examples(pattern):
 def instruction_sources():
     not_text = (FileKind.SETTINGS, FileKind.SOLUTION)
     return [
-        (agent, source) for agent, source in DECLARED if source.roots & Root.PROJECT and source.kind not in not_text
+        (agent, source)
+        for agent, source in DECLARED
+        if source.roots & Root.PROJECT and source.kind not in not_text
+        if PROFILES[agent].is_default or source.ownership is Ownership.OWNED
     ]
 
 
@@ -34,7 +37,9 @@ def test_a_declared_file_is_a_candidate_for_its_agent_even_where_git_ignores_it(
         candidate = SOURCES.classify("/repo", f"web/{path}")
         assert (candidate.base, candidate.kind, agent in candidate.readers) == ("/repo/web", source.kind, True)
         folder, _, name = f"web/{path}".rpartition("/")
-        assert SOURCES.interest.pick(folder, (name, "main.py")) == (name,)
+        assert SOURCES.interest.pick(folder, (name, "main.py")) == (
+            (name, "main.py") if source.pattern.endswith("/*") else (name,)
+        )
 
 
 @pytest.mark.parametrize(
@@ -68,7 +73,8 @@ def is_declared(agent, place, roots):
 @pytest.mark.parametrize("agent", AGENTS)
 @pytest.mark.parametrize("working_dir", [".", "pkg"])
 def test_every_lookup_matches_a_declared_source_and_group(box, agent, working_dir):
-    names = {path for _, source in instruction_sources() for path in examples(source.pattern)}
+    sources = [source for reader, source in instruction_sources() if reader == agent or reader in DEFAULT_AGENTS]
+    names = {path for source in sources for path in examples(source.pattern)} - {".clinerules"}  # It is a folder too.
     box.write({f"{folder}{name}": TEXT for folder in ("", "~/", "pkg/", "pkg/deep/") for name in names})
     box.write({"Shop.isln": "<solution><applications /></solution>", "pkg/deep/a.ts": ""})
     context = box.context(agent, start=working_dir, attach=["pkg/deep/a.ts"])

@@ -4,19 +4,18 @@ from pathlib import Path
 
 import pytest
 from problem_cases import problems_of, rule, skill, summary
-
-from whatloads.agents.registry import AGENTS
+from sample_agents import SAMPLE_AGENTS
 
 SOLUTION = {"Shop.isln": "<solution><applications /></solution>"}
 # The file that each agent sends at the start.
-MAIN_FILES = dict.fromkeys(AGENTS, "AGENTS.md") | {
+MAIN_FILES = dict.fromkeys(SAMPLE_AGENTS, "AGENTS.md") | {
     "claude-code": "CLAUDE.md",
     "gemini-cli": "GEMINI.md",
     "intent-modeling": ".agents/AGENTS.md",
     "automaker": ".automaker/context/a.md",
 }
 # A folder of skills, for each agent that has skills.
-SKILL_FOLDERS = {agent: ".agents/skills" for agent in AGENTS if agent not in ("praisonai", "automaker")} | {
+SKILL_FOLDERS = {agent: ".agents/skills" for agent in SAMPLE_AGENTS if agent not in ("praisonai", "automaker")} | {
     "claude-code": ".claude/skills"
 }
 # A folder of rules, and an ending that does not count there.
@@ -45,12 +44,12 @@ def reported(box, agent, files, **scenario):
     return problems_of(box, agent, files | (SOLUTION if agent == "intent-modeling" else {}), **scenario)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_latin_1_text_is_a_problem_on_its_line(box, agent):
     path = MAIN_FILES[agent]
     assert not reported(box, agent, {path: "Rules\ncafé\n"})
     code = "never-loads" if agent == "praisonai" else "garbled-text"
-    is_assumed = agent == "cursor" or agent.startswith("intent")
+    is_assumed = agent in ("cursor", "windsurf", "qwen-code") or agent.startswith("intent")
     problems = reported(box, agent, {path: "Rules\ncafé\n".encode("latin-1")})
     assert [(each.code, each.path, each.line, each.key, each.is_hint) for each in problems] == [
         (code, path, 2, "encoding", is_assumed)

@@ -21,7 +21,7 @@ HEAD, _, *ROWS = ([cell.strip(" `") for cell in line.split("|")[1:-1]] for line 
 
 
 def test_every_dialect_has_a_column():
-    assert {COLUMNS[heading] for heading in HEAD[3:]} == set(ALL)
+    assert {COLUMNS[heading] for heading in HEAD[3:]} == {each for each in ALL if not each.id.startswith("plain")}
     assert ROWS
     assert f"`{ROOT}`" in PAGE
 

@@ -10,17 +10,16 @@ from pathlib import Path
 import capped
 import pytest
 import valid_repository
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
-
-from whatloads.agents.registry import AGENTS
 
 pytest.importorskip("resource")
 
 VALID = valid_repository.files()
 TEXTS = [*valid_repository.MAIN_FILES, *valid_repository.WITH_HEADERS]
-ALL = [word for agent in AGENTS for word in ("--agent", agent)]
+ALL = [word for agent in SAMPLE_AGENTS for word in ("--agent", agent)]
 CHAT = ["--attach", valid_repository.ATTACHED, "--use-skill", "two", "--message", "/three /four /eleven"]
-SHOW = [["show", "--agent", agent, "--format", "json", *CHAT] for agent in AGENTS]
+SHOW = [["show", "--agent", agent, "--format", "json", *CHAT] for agent in SAMPLE_AGENTS]
 CHECK = [["check", "--home", *ALL]]
 ONE = ["--agent", "claude-code"]
 OTHERS = [
@@ -176,7 +175,7 @@ def test_exploding_globs(repo):
     repo.write(dict.fromkeys(valid_repository.IGNORE_FILES, "\n".join(lone)) | {f"src/b/{'a/' * 20}{'a' * 60}": ""})
     repo.write({".claude/settings.json": json.dumps({"claudeMdExcludes": lone})})
     repo.write({"opencode.json": json.dumps({"instructions": lone})})
-    answers = survive(repo, SHOW + CHECK + [["globs", "--agent", agent] for agent in AGENTS])
+    answers = survive(repo, SHOW + CHECK + [["globs", "--agent", agent] for agent in SAMPLE_AGENTS])
     assert all(map(shows_the_rest, answers.values()))
     for agent in ("claude-code", "copilot-vscode", "copilot-cli", "cursor"):
         reasons = " ".join(having(answers[agent], "broken").values())

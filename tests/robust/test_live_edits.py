@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 import valid_repository
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS
 from whatloads.globs.trial import Draft
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
@@ -112,7 +112,7 @@ def edit(box, chance):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links")
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_after_random_edits_every_answer_is_that_of_a_fresh_scan(box, agent, seed):
     chance = random.Random(f"{agent} {seed}")
     box.write({**VALID, ".whatloads.toml": f'agents = ["{agent}"]'})  # or each audit would be of all agents

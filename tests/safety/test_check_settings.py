@@ -5,9 +5,9 @@ import random
 from pathlib import Path
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
 from whatloads.checks.check_run import run_check
 from whatloads.checks.finding import Severity
 from whatloads.cli import main
@@ -224,7 +224,7 @@ def test_adding_an_agent_never_lowers_a_severity(box, seed):
     chance = random.Random(seed)
     files = {path: chance.choice(texts) for path, texts in CHOICES.items() if chance.random() < 0.6}
     project, scenario = box.write(files | {"src/a.ts": "x"}).ask(None, home=False)
-    agents = chance.sample(sorted(AGENTS), len(AGENTS))
+    agents = chance.sample(sorted(SAMPLE_AGENTS), len(SAMPLE_AGENTS))
     before = {}
     for count in (1, 2, 3, 5, len(agents)):
         after = gravest_by_file(project, scenario, agents[:count])

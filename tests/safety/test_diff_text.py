@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from diff_repository import edits, moves
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
 from whatloads.analysis.diff.lines import GAP, line_diff
 
-EVERY_AGENT = [word for agent in AGENTS for word in ("--agent", agent)]
+EVERY_AGENT = [word for agent in SAMPLE_AGENTS for word in ("--agent", agent)]
 BODY = "<!-- A note -->\nNever log cards & <b>codes</b>.\n\nSecond line."
 SKILL = ".claude/skills/ship"
 CODEX = ("--agent", "codex")

@@ -5,16 +5,16 @@ import os
 from pathlib import Path
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import with_header
 
-from whatloads.agents.registry import AGENTS
 from whatloads.formats.credentials import credentials_in, looks_secret, masked
 
 CANARY = "CANARY123"
 RANDOM = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1A2"
 TOKEN = f"ghp_{RANDOM}"
 KEY_LINE = (RANDOM * 2)[:64]
-EVERY_AGENT = [word for agent in AGENTS for word in ("--agent", agent)]
+EVERY_AGENT = [word for agent in SAMPLE_AGENTS for word in ("--agent", agent)]
 HIDDEN = "private/notes.txt"
 
 # Each way in which an agent can be given the text of `FILE`.

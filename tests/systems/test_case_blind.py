@@ -4,9 +4,9 @@ import os
 import unicodedata
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import notices, statuses, with_header
 
-from whatloads.agents.registry import AGENTS
 from whatloads.disk.spelling import folded
 from whatloads.project import Project
 from whatloads.question import portable
@@ -45,7 +45,7 @@ def test_a_file_that_the_agent_opens_has_one_status_under_its_name_on_disk(box, 
     assert f"{name}: The agent asks for it as {asked}, which works only on a disk" in notices(context)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 def test_no_file_has_two_statuses_or_one_under_another_name(box, agent):
     files = {
         "agents.md": "One.",
@@ -70,7 +70,7 @@ def test_no_file_has_two_statuses_or_one_under_another_name(box, agent):
 
 def test_names_in_the_right_case_need_no_notice(box):
     box.write({"AGENTS.md": "One.", "CLAUDE.md": "Two."})
-    assert not any("letter case" in notices(box.context(agent)) for agent in AGENTS)
+    assert not any("letter case" in notices(box.context(agent)) for agent in SAMPLE_AGENTS)
 
 
 def test_a_typed_path_takes_the_spelling_on_disk_as_far_as_it_exists(box):

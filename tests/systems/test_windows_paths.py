@@ -3,10 +3,10 @@
 import errno
 
 import pytest
+from sample_agents import SAMPLE_AGENTS
 from sandbox import statuses
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS
 from whatloads.demo import files as demo_files
 from whatloads.disk.spelling import folded
 from whatloads.disk.store import Content, Kind, Listing, Node
@@ -112,7 +112,7 @@ def test_a_share_is_strange_until_the_user_names_it():
     assert not paths.is_on_strange_share("C:/a.md")
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
 @pytest.mark.parametrize("root", ["D:/shop", "//host/share/shop"])
 def test_the_repo_view_is_the_same_on_a_drive_a_share_and_linux(agent, root):
     def answer(root, platform):

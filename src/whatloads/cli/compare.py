@@ -4,7 +4,7 @@ import argparse
 import shutil
 from collections.abc import Collection, Mapping, Sequence
 
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
 from whatloads.analysis import compare, several
 from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
@@ -40,7 +40,9 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options, keep_agents=True)
     with progress_line() as set_activity:
-        agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
+        agents = several.covered(project, options.agents).agents
+        if options.all:
+            agents = tuple(agent for agent in AGENTS if agent in DEFAULT_AGENTS or agent in agents)
         scenario = several.spread_options(scenario, agents)
         lacking = several.lacking_subagent(project, scenario, agents)
         agents = tuple(agent for agent in agents if agent not in lacking)

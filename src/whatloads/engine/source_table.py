@@ -151,7 +151,8 @@ class SourceTable:
             return candidate
         absolute = paths.child(root, path)
         rows = self._rows_at_any_depth(paths.relative(absolute, base), self._background_rows)
-        candidate = candidate or Candidate(absolute, base, rows[0].source.kind)
+        if candidate is None:  # Of two sources whose folders hold the file, the inner one says what it is.
+            candidate = Candidate(absolute, base, max(rows, key=lambda row: len(row.beginning)).source.kind)
         owners = candidate.owners or _owners(rows)
         readers = tuple(dict.fromkeys([*candidate.readers, *owners, *(row.agent for row in rows)]))
         return Candidate(absolute, base, candidate.kind, readers, owners, candidate.likely_users)

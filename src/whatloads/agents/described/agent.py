@@ -38,6 +38,7 @@ def assemble(description: Description, builder: ContextBuilder) -> None:
     builder.base = places.start
     if builder.probe and has_nested_places(description):
         builder.probe.reach = (paths.child(places.start, ""),)
+        builder.probe.rereads_parent_folders = description.starts_at_root
         builder.probe.nested_names = tuple(_nested_names(places))
 
     builder.parts.append(placeholder("Base prompt and tools"))

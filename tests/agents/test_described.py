@@ -1,0 +1,128 @@
+"""The agents that have a description: the format, their findings, and that they add no noise."""
+
+from pathlib import Path
+
+import pytest
+from sandbox import notices, statuses, with_header
+
+from whatloads.agents.described import shipped
+from whatloads.agents.described.parser import parse
+from whatloads.agents.described.table import DescriptionError
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, PROFILES
+from whatloads.analysis import several
+
+STEP = '[[step]]\nload = "files"\nin = ["{start}"]\nnames = ["A.md"]\n'
+SKILL = with_header("body", name="s", description="Does it.")
+
+
+def test_the_stored_profiles_are_those_of_the_descriptions():
+    stored = Path(shipped.PROFILES_FILE).read_text(encoding="utf-8")
+    assert stored == shipped.profiles_as_json(), "run scripts/described_profiles.py"
+    assert all(AGENTS[agent].profile == profile for agent, profile in PROFILES.items())
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff", "version = 1\r\n"])
+def test_one_step_is_a_description(start):
+    description = parse((start + STEP).encode(), "mine", "mine.toml")
+    assert (description.name, description.steps[0].names) == ("mine", ("A.md",))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("version = 2\nnew = 1\n" + STEP, 1, "only version 1"),
+        ('name = "x"\nnmae = "x"\n' + STEP, 2, '"nmae"'),
+        ('id = "zed"\n' + STEP, 1, '"mine"'),
+        ("name = \n", 1, "not TOML"),
+        ('name = "x"\n', 1, '"step"'),
+        (STEP + STEP + 'pick = "last"\n', 9, '"last"'),
+        (STEP + STEP.replace("{start}", "docs"), 7, "must begin with"),
+        (STEP.replace("{start}", "{start}/../x"), 3, '".."'),
+        (STEP.replace("A.md", "*a*b"), 4, "wildcards"),
+        (STEP.replace("A.md", "{a,b}" * 20), 4, "at most 40"),
+        (STEP.replace("A.md", "{mode}"), 4, '"mode"'),
+        (STEP + 'unless = ["x"]\n', 5, "no earlier step"),
+        (STEP + "imports = { depth = 99 }\n", 5, "1 to 10"),
+        (STEP + 'label = "{text.__class__}"\n', 5, "may hold only"),
+        (STEP.replace("files", "rules") + 'modes = [\n{ then = "off" },\n{ then = "no" },\n]\n', 7, '"no"'),
+        (STEP + "#" * 40_000, 1, "bytes"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_bad_description_gives_its_line_and_cause(text, line, cause):
+    with pytest.raises(DescriptionError) as raised:
+        parse(text.encode(), "mine", "mine.toml")
+    assert (raised.value.file, raised.value.line) == ("mine.toml", line)
+    assert cause in raised.value.cause
+
+
+@pytest.mark.parametrize(
+    ("path", "added"),
+    [
+        ("AGENTS.md", set()),
+        (".cursorrules", set()),
+        (".github/instructions/a.instructions.md", set()),
+        (".agents/skills/s/SKILL.md", set()),
+        ("docs/warp.md", set()),
+        ("README.md", set()),
+        (".rules", {"zed"}),
+        (".junie/AGENTS.md", {"junie"}),
+        (".roorules-code", {"roo-code"}),
+        (".roo/rules/a.yaml", {"roo-code"}),
+        (".clinerules/a.md", {"cline"}),
+        (".aider.conf.yml", {"aider"}),
+        (".kiro/skills/s/SKILL.md", {"kiro"}),
+        (".windsurfrules", {"windsurf"}),
+    ],
+)
+def test_only_its_own_files_add_a_described_agent(box, path, added):
+    project, _ = box.write({path: "text"}).ask()
+    assert set(several.covered(project).agents) - set(DEFAULT_AGENTS) == added
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "problem"),
+    [
+        ("zed", {".cursorrules": "old", "AGENTS.md": "new"}, ("shadowed", "AGENTS.md")),
+        ("cline", {".clinerules/a.md": "ours", "~/.cline/rules/A.md": "mine"}, ("shadowed", ".clinerules/a.md")),
+        ("cline", {".clinerules/a.md": with_header(paths="[src/**]")}, ("unscoped-rule", ".clinerules/a.md")),
+        ("roo-code", {".roorules": "ours", "~/.roo/rules/a.md": "mine"}, ("shadowed", ".roorules")),
+        ("junie", {".junie/AGENTS.md": "one", "AGENTS.md": "two"}, ("shadowed", "AGENTS.md")),
+        ("antigravity", {".agents/rules/a.md": "text"}, ("never-loads", ".agents/rules/a.md")),
+        ("windsurf", {".windsurf/rules/a.md": with_header(trigger="glob")}, ("never-loads", ".windsurf/rules/a.md")),
+        ("aider", {".aider.conf.yml": "read: gone.md"}, ("broken-import", ".aider.conf.yml")),
+        ("qwen-code", {"QWEN.md": "@gone.md"}, ("broken-import", "QWEN.md")),
+        (
+            "zed",
+            {".agents/skills/s/SKILL.md": with_header(name="s", description="word " * 11_000)},
+            ("skill-dropped", ".agents/skills/s/SKILL.md"),
+        ),
+    ],
+)
+def test_a_pitfall_is_a_warning(box, agent, files, problem):
+    project, scenario = box.write(files).ask(agent)
+    problems = project.context(scenario, audit=True).problems
+    assert [(each.code, each.path, each.is_hint) for each in problems] == [(*problem, False)]
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "scenario", "expected"),
+    [
+        ("kiro", {".kiro/steering/a.md": "#[[file:api.yaml]]", "api.yaml": "x"}, {}, {"api.yaml": "loaded"}),
+        ("kiro", {"web/AGENTS.md": "x"}, {}, {"web/AGENTS.md": "waiting"}),
+        ("warp", {"web/WARP.md": "x"}, {}, {"web/WARP.md": "listed"}),
+        ("copilot-review", {"web/AGENTS.md": "x"}, {"attach": ["web/a.ts"]}, {"web/AGENTS.md": "ignored"}),
+        ("jules", {"AGENTS.md": "x"}, {"start": "web"}, {"AGENTS.md": "loaded"}),
+        ("junie", {"AGENTS.md": "x"}, {"options": {"trusted": "false"}}, {"AGENTS.md": "excluded"}),
+        ("windsurf", {".claude/skills/s/SKILL.md": SKILL}, {}, {".claude/skills/s/SKILL.md": "excluded"}),
+        ("pi", {"~/p/AGENTS.md": "x"}, {"env": {"PI_CODING_AGENT_DIR": "~/p"}}, {"~/p/AGENTS.md": "loaded"}),
+        ("aider", {"a.md": "x"}, {"env": {"AIDER_READ": "a.md"}}, {"a.md": "loaded"}),
+    ],
+)
+def test_a_status(box, agent, files, scenario, expected):
+    assert expected.items() <= statuses(box.write(files).context(agent, **scenario)).items()
+
+
+def test_a_setting_that_is_not_modelled_is_named(box):
+    box.write({".devin/config.json": '{"read_config_from": {"cursor": false}}'})
+    assert "read_config_from" in notices(box.context("devin"))
