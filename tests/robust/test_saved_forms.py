@@ -5,9 +5,9 @@ import re
 
 import pytest
 import valid_repository
-from sample_agents import SAMPLE_AGENTS
 
 from whatloads import config
+from whatloads.agents.registry import DEFAULT_AGENTS
 from whatloads.checks.audit import audit
 from whatloads.errors import UsageError
 
@@ -50,7 +50,7 @@ def files_read(box, agent):
     return clean, [path for path in VALID if box.path(path) in read and path != valid_repository.ATTACHED]
 
 
-@pytest.mark.parametrize("agent", SAMPLE_AGENTS)
+@pytest.mark.parametrize("agent", [*DEFAULT_AGENTS, "devin"])
 def test_each_form_of_each_file_is_read_as_the_clean_one_or_the_cause_is_named(box, agent):
     clean, files = files_read(box.write(VALID), agent)
     assert len(files) > 3

@@ -30,9 +30,7 @@ _MAIN_CHAT = "Main chat"
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
-    flags.add_argument(
-        "--all", action="store_true", help="all agents (default: those that the repository has files for)"
-    )
+    flags.add_argument("--all", action="store_true", help="also the common agents that the repository has no files for")
     flags.add_argument("--disagree", action="store_true", help="only the files on which the agents disagree")
     flags.scenario(several_agents=True)
 

@@ -5,7 +5,18 @@ from functools import partial
 
 from whatloads import paths
 from whatloads.agents.described import settings_files, skills
-from whatloads.agents.described.description import Activation, Anchor, Description, Limit, Load, Pick, Same, Step, Unit
+from whatloads.agents.described.description import (
+    Activation,
+    Anchor,
+    Description,
+    Limit,
+    Load,
+    Pick,
+    Same,
+    Send,
+    Step,
+    Unit,
+)
 from whatloads.agents.described.places import Places, has_nested_places
 from whatloads.agents.described.profiles import profile_of
 from whatloads.agents.described.scoping import scoping_of
@@ -124,7 +135,8 @@ def _only_from_root(places: Places, path: str) -> bool:
 def _lookup_groups(description: Description) -> Iterator[LookupGroup]:
     first_steps: dict[str, Step] = {}
     for step in description.steps:
-        first_steps.setdefault(step.title, step)
+        if step.send is not Send.MAYBE:
+            first_steps.setdefault(step.title, step)
     yield from map(_lookup_group, first_steps.values())
     if description.unmodelled or any(step.names_from for step in description.steps):
         yield usual_group("Settings", Combine.FIRST, "The first file that has a key decides it.", sample="{{}}\n")

@@ -53,7 +53,8 @@ def find(places: Places, step: Step, earlier: Mapping[str, str]) -> list[Hit]:
         if is_named_by_path:
             here = _named_by_path(builder, step, location, names)
         else:
-            _record_lookups(builder, step, location, names)
+            if step.send is not Send.MAYBE:
+                _record_lookups(builder, step, location, names)
             here = files_in(builder, step, location, names)
         if why := places.why_off(step, location.place):
             exclude_all(builder, (hit.path for hit in here), why)
@@ -82,7 +83,7 @@ def _record_lookups(builder: ContextBuilder, step: Step, location: Location, nam
         else:
             builder.record_lookup(step.title, paths.join(folder, name))
     endings = [match[1] for match in map(_ONLY_AN_ENDING.fullmatch, names) if match]
-    if endings and place.folder and len(endings) == len(names) and step.send is Send.TEXT:
+    if endings and place.folder and len(endings) == len(names):
         builder.check_later(_report_strays, builder, location, tuple(endings), names[0].startswith("**/"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -56,12 +57,13 @@ def collect(places: Places) -> SkillParts:
         if step.load is Load.SKILLS:
             skills += _of_step(places, step, searched)
     catalog = builder.shared(_catalog, tuple(skills))
-    signs = description.skill_signs
-    index = SkillIndex(catalog, typed_names=catalog if signs else (), sign=signs[0] if signs else "/")
-    for skill in catalog.winners:
-        _list(places, index, skill)
+    index, scoped = builder.shared(_index, catalog, description.skill_signs)
+    if scoped:  # The shared index must stay as it is.
+        index = replace(index, entries=dict(index.entries), why_unlisted=dict(index.why_unlisted))
+    for skill in scoped:
+        _list_on_match(places, index, skill)
     bodies = _send_requested(places, index)
-    index.record(builder, _body, bodies)
+    builder.shared(_record, index, frozenset(bodies))
     return SkillParts(list(index.entries.values()), list(bodies.values()))
 
 
@@ -70,14 +72,18 @@ def _of_step(places: Places, step: Step, searched: set[str]) -> list[Skill]:
     skills: list[Skill] = []
     for location in places.of_step(step):
         folder = location.folder
+        if step.loose is Loose.TOP:
+            builder.record_lookup(step.title, folder, "*.md")
         if not builder.record_lookup(step.title, folder, names_of(step)[0]) or folder in searched:
             continue
         if why := places.why_off(step, location.place):
             exclude_all(builder, _files(builder, step, folder), why)
             continue
         searched.add(folder)
-        skills += (skill for skill in builder.shared(_read_folder, step, location) if _is_for_options(places, skill))
-    if step.only_for:  # A skill for the chosen value beats a general one.
+        skills += builder.shared(_read_folder, step, location)
+    if step.only_for:
+        skills = [skill for skill in skills if _is_for_options(places, skill)]
+        # A skill for the chosen value beats a general one.
         skills.sort(key=lambda skill: not (_limiting_key(skill) or "{" in skill.details.location.place.folder))
     return skills
 
@@ -221,26 +227,42 @@ def _catalog(recorder: Recorder, skills: tuple[Skill, ...]) -> Catalog[Origin]:
     return _SharedNames(firsts.values())
 
 
-def _list(places: Places, index: SkillIndex[Origin], skill: Skill) -> None:
-    builder, (step, location) = places.builder, skill.details
-    decision = documents.decide(step.modes, skill.header)
-    entry = _fill(step.entry, skill)
-    if decision.mode.then is Activation.MANUAL:
-        index.leave_out(builder, skill, decision.why or "only the user can call it", line=decision.line)
-    elif decision.mode.then is Activation.GLOB and step.globs:
-        scoped = documents.scope_of(step.globs, skill.header)
-        base = places.pattern_base(step, location)
-        if match := documents.first_match(places, step.globs, skill.path, scoped, base, entry):
-            index.add(builder, skill, entry, trigger=match.attachment)
+def _index(
+    recorder: Recorder, catalog: Catalog[Origin], signs: tuple[str, ...]
+) -> tuple[SkillIndex[Origin], list[Skill]]:
+    """Return the index of a new chat, and the skills that only a matching attachment adds to it."""
+    index = SkillIndex(catalog, typed_names=catalog if signs else (), sign=signs[0] if signs else "/")
+    scoped = []
+    for skill in catalog.winners:
+        step = skill.details.step
+        decision = documents.decide(step.modes, skill.header)
+        if decision.mode.then is Activation.MANUAL:
+            index.leave_out(recorder, skill, decision.why or "only the user can call it", line=decision.line)
+        elif decision.mode.then is Activation.GLOB:
+            scoped.append(skill)
         else:
-            why = f"it is listed only once a file matches {scoped.key} {steps.quoted(scoped.patterns)}"
-            index.why_unlisted[skill] = why
-            builder.set_status(skill.path, Status.WAITING, f"{why}.", line=scoped.line, text=skill.body)
+            if "{description}" not in step.entry:
+                reason = "only its name is listed; its description and body are sent when the model asks for it."
+                recorder.set_status(skill.path, Status.LISTED, reason, evidence=skill.evidence, text=skill.body)
+            index.add(recorder, skill, _fill(step.entry, skill))
+    return index, scoped
+
+
+def _list_on_match(places: Places, index: SkillIndex[Origin], skill: Skill) -> None:
+    builder, (step, location) = places.builder, skill.details
+    assert step.globs
+    entry, scoped = _fill(step.entry, skill), documents.scope_of(step.globs, skill.header)
+    base = places.pattern_base(step, location)
+    if match := documents.first_match(places, step.globs, skill.path, scoped, base, entry):
+        index.add(builder, skill, entry, trigger=match.attachment)
     else:
-        if "{description}" not in step.entry:
-            reason = "only its name is listed; its description and body are sent when the model asks for it."
-            builder.set_status(skill.path, Status.LISTED, reason, evidence=skill.evidence, text=skill.body)
-        index.add(builder, skill, entry)
+        why = f"it is listed only once a file matches {scoped.key} {steps.quoted(scoped.patterns)}"
+        index.why_unlisted[skill] = why
+        builder.set_status(skill.path, Status.WAITING, f"{why}.", line=scoped.line, text=skill.body)
+
+
+def _record(recorder: Recorder, index: SkillIndex[Origin], active: frozenset[Skill]) -> None:
+    index.record(recorder, _body, active)
 
 
 def _send_requested(places: Places, index: SkillIndex[Origin]) -> dict[Skill, Part]:
