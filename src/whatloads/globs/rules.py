@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS, SOURCES
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
@@ -163,7 +163,8 @@ def readers(project: Project, context: Context, path: str) -> list[Rule]:
 
 def _contexts_of_scoping_agents(project: Project, context: Context) -> Iterator[tuple[Scoping, Context]]:
     """Yield each agent's context for the same scenario, skipping agents to which the scenario does not apply."""
-    for name in AGENTS:
+    in_use = (*DEFAULT_AGENTS, context.agent, *SOURCES.agents_with_files(project.root, project.tree().candidate_files))
+    for name in (agent for agent in AGENTS if agent in in_use):
         with suppress(UsageError):
             if scoping := AGENTS[name].scoping:
                 is_selected = name == context.agent

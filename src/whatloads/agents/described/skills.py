@@ -77,7 +77,7 @@ def _of_step(places: Places, step: Step, searched: set[str]) -> list[Skill]:
         if not builder.record_lookup(step.title, folder, names_of(step)[0]) or folder in searched:
             continue
         if why := places.why_off(step, location.place):
-            exclude_all(builder, _files(builder, step, folder), why)
+            builder.shared(_exclude_folder, step, folder, why)
             continue
         searched.add(folder)
         skills += builder.shared(_read_folder, step, location)
@@ -86,6 +86,10 @@ def _of_step(places: Places, step: Step, searched: set[str]) -> list[Skill]:
         # A skill for the chosen value beats a general one.
         skills.sort(key=lambda skill: not (_limiting_key(skill) or "{" in skill.details.location.place.folder))
     return skills
+
+
+def _exclude_folder(recorder: Recorder, step: Step, folder: str, why: str) -> None:
+    exclude_all(recorder, _files(recorder, step, folder), why)
 
 
 def _limiting_key(skill: Skill) -> str | None:
