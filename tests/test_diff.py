@@ -204,6 +204,8 @@ def test_a_side_may_lack_the_working_directory_or_the_agent_definition(repo):
     assert "pkg does not exist in HEAD~" in answer["notices"][0]["message"]
     assert "no folder nowhere" in repo.error("HEAD", "--dir", "nowhere")
     assert "critic" in repo.json("HEAD~", "--persona", "critic", *CLAUDE)["notices"][0]["message"]
+    assert "critic" in repo.json("HEAD~", "--subagent", "critic", *CLAUDE)["notices"][0]["message"]
+    assert "nobody" in repo.error("HEAD~", "--subagent", "nobody", *CLAUDE)
     assert "nobody" in repo.error("HEAD~", "--persona", "nobody", *CLAUDE)
     assert '"nothing"' in repo.run("HEAD", "--use-skill", "nothing", *CLAUDE)[2]
 

@@ -18,7 +18,7 @@ from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.model import Context
-from whatloads.presentation import cost_text
+from whatloads.presentation import chat_text, cost_text
 from whatloads.presentation.lists import split_off_rest
 from whatloads.question import portable
 from whatloads.wording import capitalised, clipped, plural
@@ -87,8 +87,12 @@ def _print_heading(context: Context, scope: str) -> None:
     working_dir = context.naming.show(context.scenario.working_dir)
     where = "the repository's root" if working_dir == "." else f"{working_dir}/"
     log_line(bold(NAMES[context.agent]), f" ({context.agent}) in {where}")
+    if title := chat_text.chat_title(context):
+        log_line(title)
     if context.chosen_because:
         log_line(dim(f"Chosen because {context.chosen_because}; --agent picks another."))
+    if context.unmeasured:
+        log_line(dim(f"The figures leave out {chat_text.unknown_text(context.unmeasured)}."))
     if scope:
         log_line(dim(f"{capitalised(scope)}."))
 

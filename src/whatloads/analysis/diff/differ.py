@@ -15,6 +15,7 @@ from whatloads.analysis.diff.text import Sent, TextChange, Texts, is_reordered, 
 from whatloads.analysis.diff.unaffected import UnaffectedFolders
 from whatloads.analysis.several import for_agent
 from whatloads.disk.git import GitError
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice, Owner, Skill, Status
 from whatloads.scenario import Setting
@@ -261,6 +262,11 @@ class Differ:
             scenario = for_agent(replace(side.scenario, settings=self._settings), agent)
             try:
                 contexts.append(side.project.context(scenario))
+            except UnknownSubagentError as error:
+                if caveats:
+                    raise
+                contexts.append(side.project.context(replace(scenario, subagent=None)))
+                caveats.append(f"In {side.name}, the main chat stands in for the subagent: {error}")
             except UsageError as error:
                 if caveats or isinstance(error, GitError):
                     raise

@@ -80,7 +80,7 @@ def compare_findings(
         except GitError:
             raise
         except UsageError:  # The comparison has left out the options on this side too, and says so.
-            scenario = replace(scenario, persona=None, settings=())
+            scenario = replace(scenario, persona=None, settings=(), subagent=None)
             result = audit(side.project, scenario, agents, are_named=are_named, with_fixes=False, progress=progress)
         return [finding for finding in result.findings if not is_ignored(finding, sides[1].ignore)]
 
