@@ -91,6 +91,12 @@ def test_only_its_own_files_add_a_described_agent(box, path, added):
         ("antigravity", {".agents/rules/a.md": "text"}, ("never-loads", ".agents/rules/a.md")),
         ("windsurf", {".windsurf/rules/a.md": with_header(trigger="glob")}, ("never-loads", ".windsurf/rules/a.md")),
         ("aider", {".aider.conf.yml": "read: gone.md"}, ("broken-import", ".aider.conf.yml")),
+        (
+            "kiro",
+            {".kiro/steering/a.md": with_header(fileMatchPattern="a/*")},
+            ("unscoped-rule", ".kiro/steering/a.md"),
+        ),
+        ("qwen-code", {".qwen/rules/a.md": with_header(globs="a/*")}, ("unscoped-rule", ".qwen/rules/a.md")),
         ("qwen-code", {"QWEN.md": "@gone.md"}, ("broken-import", "QWEN.md")),
         (
             "zed",

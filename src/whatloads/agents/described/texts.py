@@ -278,10 +278,11 @@ class Texts:
             written = headers.of(builder, path).scope()
             if step.globs is None:
                 headers.report_any_scope(builder, path, "Remove the patterns, or make this rule a skill.")
+            elif headers.is_narrow(documents.scope_of(step.globs, file.document.header).patterns):
+                if decision.unmatched_key:
+                    headers.report_unscoped(builder, path, _lacks_a_mode(step, decision))
             elif written and written.name not in step.globs.keys:
                 headers.report_unscoped(builder, path, headers.wrong_key(path, written, step.globs.keys[0]))
-            elif written and decision.unmatched_key:
-                headers.report_unscoped(builder, path, _lacks_a_mode(step, decision))
         elif decision.unmatched_key and mode.then in (Activation.OFF, Activation.MANUAL):
             if mode.then is Activation.MANUAL and not mode.assumed:
                 return  # This is the documented way to write a manual rule.
