@@ -74,6 +74,7 @@ def private_setup(box):
         ("us.anthropic.claude-3-7-sonnet", 1160, 200_000),
         ("gemini-2.5-pro", 1080, 1_048_576),
         ("openai/GPT-5.5", 1000, None),
+        ("sonnet[1m]", 1640, 1_000_000),
         ("o3", 1000, None),
     ],
 )
@@ -82,9 +83,22 @@ def test_a_models_name_tells_its_count(model, tokens, window):
     assert (count.estimate, count.window) == (tokens, window)
 
 
-@pytest.mark.parametrize("model", ["haiku", "auto", "gpt-4", "gpt-3.5-turbo", "llama-3", ""])
+@pytest.mark.parametrize("model", ["sonnet-like", "auto", "gpt-4", "gpt-3.5-turbo", "llama-3", ""])
 def test_an_unknown_tokenizer_gives_no_count(model):
     assert estimate(1000, model) is None
+
+
+@pytest.mark.parametrize("model", ["default", "opus", "opus[1m]", "opusplan", "sonnet", "haiku"])
+def test_claude_codes_aliases_get_a_count(ask, model):
+    answer = ask("show", "--agent", "claude-code", "--set", f"model={model}")
+    assert answer["model_tokens"]["estimate"] == round(answer["tokens"] * 1.64)
+
+
+@pytest.mark.parametrize("model", ["", "auto", "pro", "flash", "flash-lite"])
+def test_gemini_clis_aliases_get_a_count(box, model):
+    box.write({"GEMINI.md": "Run the tests before you commit."})
+    context = whatloads.inspect(box.repo, agent="gemini-cli", env={"GEMINI_MODEL": model})
+    assert context.model_tokens.estimate == round(context.tokens * 1.08) > 0
 
 
 def test_the_agents_window_replaces_the_usual_one():

@@ -22,7 +22,9 @@ _O200K = _Tokenizer(1, 1, 1, None)
 
 # The version stands before or after the family, and a date may follow: claude-3-5-haiku, claude-sonnet-4-20250514.
 _CLAUDE_VERSION = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
-_GEMINI_NAME = re.compile(r"\bgemini-\d")
+# An alias stands for the newest model of its family. `[1m]` asks for the large window.
+_CLAUDE_ALIAS = re.compile(r"(?:fable|opus|opusplan|sonnet|haiku)(?:\[1m\])?")
+_GEMINI_NAME = re.compile(r"\bgemini-(?:\d|auto|pro|flash)")
 _O200K_NAME = re.compile(r"\bgpt-(?:4o|4\.\d|[5-9]|oss)|(?:^|/)o[1-9]\b")
 
 
@@ -54,6 +56,8 @@ def _tokenizer_of(model: str) -> _Tokenizer | None:
     if match := _CLAUDE_VERSION.search(model):
         version = (int(match[1]), int(match[2] or 0))
         return _CLAUDE_FROM_4_7 if version >= (4, 7) else _CLAUDE_UP_TO_4_6
+    if _CLAUDE_ALIAS.fullmatch(model):
+        return _CLAUDE_FROM_4_7
     if _GEMINI_NAME.search(model):
         return _GEMINI
     return _O200K if _O200K_NAME.search(model) else None
