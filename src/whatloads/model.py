@@ -156,6 +156,11 @@ class FileStatus:
     link: str | None = None
     """The link through which the agent reaches this file, and under whose name its parts stand."""
 
+    @property
+    def marked_reason(self) -> str:
+        """The reason, with the mark of an assumption if it is one."""
+        return marked_as_assumed(self.reason) if self.evidence is Evidence.ASSUMED else self.reason
+
 
 @dataclass(frozen=True, slots=True)
 class Lookup:

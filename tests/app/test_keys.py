@@ -65,6 +65,8 @@ async def test_the_message_line_takes_a_command():
     [
         ("orders.ts", "src/api/orders.ts", True),
         ("src/api/order.ts", "src/api/order.ts", True),
+        ("Handler.cs", "workers/shipping/Parcels/ShipParcelHandler.cs", True),
+        ("./Handler.cs", "Handler.cs", True),
         ("./README.md", "README.md", True),
         ("/rel", "/release", False),
         ("/tmp/x/a.ts", "/tmp/x/a.ts", True),

@@ -37,6 +37,17 @@ class Running:
         return snapshot
 
 
+def test_the_first_prompt_of_a_solution_already_offers_its_applications():
+    project = demo.in_memory({f"{demo.FOLDER}/Shop.isln": "<solution><applications /></solution>"})
+    snapshots = queue.Queue()
+    worker = Worker(project, snapshots.put, watch=False)
+    worker.set_scenario(Scenario(project.working_dir, "intent-modeling"))
+    worker.start()
+    first = snapshots.get(timeout=PATIENCE)
+    worker.stop()
+    assert (first.tree, first.has_solutions) == (None, True)
+
+
 def test_another_tab_does_not_wait_for_the_findings(monkeypatch):
     has_begun, has_left = threading.Event(), threading.Event()
 

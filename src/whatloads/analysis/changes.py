@@ -29,6 +29,15 @@ class _Text(NamedTuple):
     tokens: int = 0
 
 
+def is_same_subject(before: Context, after: Context) -> bool:
+    """Whether both are about one agent and one application. Otherwise their differences are no changes."""
+    if before.agent != after.agent:
+        return False
+    if before.target is None or after.target is None:
+        return True
+    return (before.target.application, before.base) == (after.target.application, after.base)
+
+
 def between(before: Context, after: Context) -> Changes:
     old_texts, new_texts = _texts(before), _texts(after)
     parts: dict[PartKey, int] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from whatloads.agents.registry import AGENTS
 from whatloads.engine.chat_kinds import ChatKind, chat_kind
-from whatloads.model import Context, Evidence, Owner, Part, Status, marked_as_assumed
+from whatloads.model import Context, Owner, Part, Status
 from whatloads.project import Project
 
 
@@ -73,9 +73,7 @@ def _loss(context: Context, title: str, parts: Sequence[Part], tokens: int) -> L
     explanations: Counter[tuple[Status, str]] = Counter()
     for file_status in filter(None, map(context.file_statuses.get, paths)):
         if file_status.status is not Status.LOADED:  # A subagent's own definition is loaded, although it is not listed.
-            is_assumed = file_status.evidence is Evidence.ASSUMED
-            reason = marked_as_assumed(file_status.reason) if is_assumed else file_status.reason
-            explanations[file_status.status, reason] += 1
+            explanations[file_status.status, file_status.marked_reason] += 1
     status, reason = max(explanations, key=explanations.__getitem__, default=(Status.EXCLUDED, ""))
     return Loss(title, paths, is_index=parts[0].is_entry, tokens=tokens, status=status, reason=reason)
 

@@ -2,7 +2,7 @@
 
 import argparse
 import shutil
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
 from whatloads.analysis import compare, several
@@ -13,9 +13,9 @@ from whatloads.cli.output import JsonObject, Span, Styled, as_json, bold, dim, l
 from whatloads.cli.progress import counted, progress_line
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Notice, Status
+from whatloads.model import Notice
 from whatloads.presentation import grid
-from whatloads.presentation.chat_text import chat_title
+from whatloads.presentation.chat_text import MORE_MARK_MEANING, chat_title
 from whatloads.presentation.signs import GLYPHS, Fold, fold
 from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.wording import plural, series
@@ -148,17 +148,16 @@ def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
         line(f"{path:{path_width}} ", *cells)
     line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
     line()
-    _print_legend({status for row in rows for status in row.statuses.values()})
+    _print_legend(rows)
     if any(column.context.unmeasured for column in comparison.columns.values()):
-        line(dim("+ marks a total that leaves out unknown text, such as that of MCP servers and hooks."))
+        line(dim(MORE_MARK_MEANING))
     line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
 
 
-def _print_legend(statuses: Collection[Status]) -> None:
+def _print_legend(rows: Sequence[Row]) -> None:
     spans: list[Span] = []
-    for status in Status:
-        if status in statuses:
-            spans += [common.glyph(status), f"{status}   "]
+    for status in grid.statuses_in(rows):
+        spans += [common.glyph(status), f"{status}   "]
     line(*spans)
 
 

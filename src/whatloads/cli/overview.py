@@ -5,7 +5,7 @@ from itertools import groupby
 
 from whatloads.analysis.applications import Application
 from whatloads.cli.output import JsonObject, bold, dim, line
-from whatloads.presentation.signs import application_title, solution_title
+from whatloads.presentation.signs import application_files, application_title, solution_title
 from whatloads.wording import plural
 
 _MOST_ROWS_UNFOLDED = 12
@@ -27,10 +27,11 @@ def print_overview(rows: Sequence[Application], *, unfold: bool) -> None:
     is_folded = not unfold and len(rows) > _MOST_ROWS_UNFOLDED
     distinct = {(row.name, row.root) for row in rows if row.name is not None}  # Solutions may share an application.
     counts = f"{plural(len(distinct), 'application')} in {plural(len(solutions), 'solution')}"
-    line(bold(counts), dim(", with the tokens of a new chat"))
+    line(bold(counts), dim(", with the tokens of a new chat and their own files"))
     shown = solutions[:_MOST_SOLUTIONS_FOLDED] if is_folded else solutions
     for modeling, *applications in shown:
-        line(f"{modeling.tokens:>8,}  ", bold(solution_title(modeling)), f"  {application_title(modeling)}")
+        title = f"  {application_title(modeling)}{_own_files(modeling)}"
+        line(f"{modeling.tokens:>8,}  ", bold(solution_title(modeling.solution)), title)
         if is_folded and len(applications) > 1:
             costliest = max(applications, key=lambda application: application.tokens or 0)
             _print_application(costliest, f"the most expensive of {plural(len(applications), 'application')}")
@@ -46,4 +47,8 @@ def print_overview(rows: Sequence[Application], *, unfold: bool) -> None:
 
 
 def _print_application(application: Application, remark: str) -> None:
-    line(f"{application.tokens:>8,}    {application_title(application)}  ", dim(remark))
+    line(f"{application.tokens:>8,}    {application_title(application)}{_own_files(application)}  ", dim(remark))
+
+
+def _own_files(application: Application) -> str:
+    return f" ({application_files(application)})" if application.own_files else ""

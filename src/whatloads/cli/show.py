@@ -216,7 +216,5 @@ def _print_description(description: str | None, *, indent: int) -> None:
 
 
 def _print_file_status(file_status: FileStatus) -> None:
-    reason = file_status.reason
-    if file_status.evidence is Evidence.ASSUMED:
-        reason += " (a guess)"
+    reason = file_status.marked_reason
     line("  ", common.glyph(file_status.status), f"{file_status.status:10}{file_status.path}  ", dim(reason))

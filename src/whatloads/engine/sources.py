@@ -103,7 +103,7 @@ class Profile:
     id: str
     name: str
     heading: tuple[str, str]
-    """The name on two lines of at most seven characters, for a column of the comparison."""
+    """The name on two lines of about seven characters, for a column of the comparison."""
     sources: tuple[Source, ...]
     dot_folder: str = ""
     """The folder whose files are written for this agent, wherever in it they lie."""

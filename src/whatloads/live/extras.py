@@ -4,7 +4,7 @@ Each function calls its `checkpoint` often. That raises an exception when more u
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, FAMILIES, expanded
 from whatloads.analysis import applications, compare, several, support
@@ -72,8 +72,8 @@ def list_applications(
     project: Project, scenario: Scenario, previous: tuple[Application, ...] | None, checkpoint: Checkpoint
 ) -> Iterator[tuple[Application, ...]]:
     """Yield the list at once, with the tokens that were known before, and again when all are counted."""
-    known = {row.destination: row for row in previous or ()}
-    rows = tuple(known.get(row.destination, row) for row in applications.listed(project, scenario))
+    known = {row.destination: row.tokens for row in previous or ()}
+    rows = tuple(replace(row, tokens=known.get(row.destination)) for row in applications.listed(project, scenario))
     yield rows
     measured = []
     for row in rows:

@@ -158,9 +158,8 @@ class Worker:
         try:
             if self._project.scanned is None and previous.context is None:
                 # The prompt needs no file list, so it is shown while the repository is being scanned.
-                self._publish(
-                    replace(previous, context=self._project.context(scenario, explain_unread=False).counted())
-                )
+                first = self._project.context(scenario, explain_unread=False).counted()
+                self._publish(replace(previous, context=first, has_solutions=applications.is_in_solution(first)))
             load_vocabulary()
             context = self._project.context(replace(scenario, drafts=self._draft_files)).counted()
         except UsageError as error:
@@ -171,7 +170,7 @@ class Worker:
 
         latest_changes = Changes()
         changed_at = previous.changed_at
-        if previous.context and previous.tree and previous.context.agent == context.agent:
+        if previous.context and previous.tree and changes.is_same_subject(previous.context, context):
             # While a pattern is edited, the changes are those of the whole edit, and not of the last keystroke.
             baseline = self._context_before_draft or previous.context
             self._context_before_draft = baseline if self._draft else None

@@ -8,6 +8,8 @@ from whatloads.model import Context, Unmeasured, UnmeasuredKind
 from whatloads.presentation.signs import about
 from whatloads.wording import plural, series
 
+MORE_MARK_MEANING = "A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
+
 _SOURCE_NOUNS = {
     UnmeasuredKind.MCP: "MCP server",
     UnmeasuredKind.HOOK: "hook",
@@ -22,6 +24,10 @@ def chat_title(context: Context) -> str:
     if kind.subagent is not None:
         return f"Subagent {kind.subagent}"
     return "After a compaction" if kind.is_compacted else ""
+
+
+def subagents_unknown(agent_name: str) -> str:
+    return f"What a subagent of {agent_name} gets is not known."
 
 
 def losses_title(context: Context) -> str:
@@ -46,6 +52,16 @@ def lost_share(comparison: ChatLosses) -> str:
 
 def loss_title(loss: Loss) -> str:
     return f"{loss.title} ({len(loss.paths):,})" if loss.is_index and loss.paths else loss.title
+
+
+def about_the_total(context: Context) -> list[str]:
+    """Return the sentences that follow a total: what the model itself counts, and what the total leaves out."""
+    sentences = []
+    if context.model_tokens and context.tokens:
+        sentences.append(f"The total is {model_count(context.model_tokens)}.")
+    if context.unmeasured:
+        sentences.append(f"The total leaves out {unknown_text(context.unmeasured)}.")
+    return sentences
 
 
 def model_count(count: ModelTokens) -> str:

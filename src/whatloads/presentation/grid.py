@@ -1,6 +1,6 @@
 """This module words the table of files against agents, for the `compare` command and the app's Compare tab."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import NAMES, PROFILES
@@ -18,17 +18,28 @@ def headings(agents: Sequence[str]) -> tuple[str, str]:
 
     Neighbouring agents with the same first word, such as "Copilot", get it once, centred above their columns.
     """
-    upper_line = ""
-    group_start = 0
-    for word, neighbours in groupby(PROFILES[agent].heading[0] for agent in agents):
-        group_width = CELL * len(list(neighbours))
-        word_start = group_start + (group_width - len(word) + 1) // 2
-        if upper_line:
-            upper_line += " "  # A word that is wider than its column must not touch the next one.
-        upper_line = upper_line.ljust(word_start) + word
-        group_start += group_width
-    lower_line = "".join(PROFILES[agent].heading[1].center(CELL) for agent in agents)
+    neighbours = groupby(PROFILES[agent].heading[0] for agent in agents)
+    upper_line = _centred((word, CELL * len(list(group))) for word, group in neighbours)
+    lower_line = _centred((PROFILES[agent].heading[1], CELL) for agent in agents)
     return upper_line, lower_line
+
+
+def _centred(words_and_widths: Iterable[tuple[str, int]]) -> str:
+    """Return a line with each word in the middle of a column of its width."""
+    line = ""
+    column_start = 0
+    for word, width in words_and_widths:
+        if word:
+            gap = " " if line else ""  # A word that is wider than its column must not touch the next one.
+            line = (line + gap).ljust(column_start + (width - len(word) + 1) // 2) + word
+        column_start += width
+    return line
+
+
+def statuses_in(rows: Iterable[Row]) -> list[Status]:
+    """Return the statuses that a legend of these rows must explain."""
+    shown = {status for row in rows for status in row.statuses.values()}
+    return [status for status in Status if status in shown]
 
 
 def totals(comparison: Comparison, agents: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis.applications import Application
 from whatloads.engine.agent import Holds
 from whatloads.model import AgentDefinition, Context, Evidence, FileStatus, Lookup, Part, Plugin, Status
-from whatloads.wording import series
+from whatloads.wording import plural, series
 
 GLYPHS = {
     Status.BROKEN: "!",
@@ -159,12 +159,17 @@ def first_file(context: Context) -> str:
     return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
 
 
-def solution_title(application: Application) -> str:
-    return "Solution at the root" if application.solution == "." else f"Solution in {application.solution}"
+def solution_title(folder: str) -> str:
+    return "Solution at the root" if folder == "." else f"Solution in {folder}"
 
 
 def application_title(application: Application) -> str:
     return "modeling" if application.name is None else application.name
+
+
+def application_files(application: Application) -> str:
+    """Return words such as "1 rule, 8 skills". They are empty if the application has no files of its own."""
+    return ", ".join(plural(count, kind) for kind, count in application.own_files.items())
 
 
 def persona_facts(definition: AgentDefinition) -> list[str]:

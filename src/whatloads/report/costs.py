@@ -8,7 +8,7 @@ from whatloads.checks.check_run import CheckRun
 from whatloads.checks.finding import Cost
 from whatloads.config import Limits
 from whatloads.model import Context, Owner
-from whatloads.presentation.chat_text import more_mark
+from whatloads.presentation.chat_text import MORE_MARK_MEANING, more_mark
 from whatloads.report import chart
 from whatloads.report.chart import Segment
 from whatloads.report.markup import Child, Html, details, path, table, tag
@@ -54,7 +54,7 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
         "is sent again with each turn of a chat, and leaves less room for the work itself."
     )
     if any(context.unmeasured for context in contexts.values()):
-        intro += " A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
+        intro += f" {MORE_MARK_MEANING}"
     legend = chart.legend({segment for tokens in bars.values() for segment in tokens}, drawn_budget)
     return tag("p.intro", intro), tag("div.chart.totals", headings, rows), legend
 

@@ -54,10 +54,7 @@ def _introduction(context: Context) -> str:
         sentences.append(f"This is the prompt of its subagent {kind.subagent}.")
     elif kind.is_compacted:
         sentences.append("This is its prompt after a compaction.")
-    if context.model_tokens and context.tokens:
-        sentences.append(f"The total is {chat_text.model_count(context.model_tokens)}.")
-    if context.unmeasured:
-        sentences.append(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}.")
+    sentences += chat_text.about_the_total(context)
     if context.vendor_tokens:
         sentences.append(f"Its built-in prompt adds about {context.vendor_tokens:,} tokens.")
     else:

@@ -24,6 +24,7 @@ from whatloads.live.change_monitor import POLL_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.live.worker import Worker
 from whatloads.model import Context
+from whatloads.presentation import chat_text
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tui import edits, messages
@@ -379,7 +380,7 @@ class MainScreen(Screen[None]):
         self._application_picker = None
         self._request_extras()
         if destination:
-            self.scenario = replace(applications.switched_to(destination, self.scenario), subagent=None)
+            self.edit_scenario(partial(applications.switched_to, destination))
             self.chosen_because = ""
 
     async def action_both_contexts(self) -> None:
@@ -415,7 +416,7 @@ class MainScreen(Screen[None]):
         if agent.models_subagents or context.scenario.subagent is not None:
             menu.open_chats()
         else:
-            self.notify(f"What a subagent of {agent.name} gets is not known.", severity="warning")
+            self.notify(chat_text.subagents_unknown(agent.name), severity="warning")
 
     def action_toggle_compacted(self) -> None:
         if (context := self.snapshot.context) is None:

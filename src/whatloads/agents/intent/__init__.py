@@ -48,7 +48,7 @@ CODING = Profile(
 MODELING = Profile(
     id="intent-modeling",
     name="Intent Architect (modeling)",
-    heading=("Intent", "model"),
+    heading=("Intent", "modeling"),
     detect=_detect_modeling,
     sources=(
         _SOLUTION,

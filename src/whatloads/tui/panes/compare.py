@@ -10,12 +10,14 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
+from whatloads.agents.registry import FAMILIES, expanded
 from whatloads.analysis import compare
 from whatloads.disk.store import Store
+from whatloads.formats.text import visible_line
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import grid
-from whatloads.presentation.signs import GLYPHS
+from whatloads.presentation.signs import GLYPHS, solution_title
 from whatloads.tui import edits
 from whatloads.tui.messages import EditScenario, ExtrasChanged, Select, ShowInPromptTab
 from whatloads.tui.panes.pane import FOLD, TabPane
@@ -48,13 +50,16 @@ class Compare(TabPane):
         self._all_agents = False
         self._both_contexts = False
         self._only_disagreeing = False
+        self._awaits_both_contexts = False
+        """Whether the cursor is to move to the first difference once both contexts are compared."""
         self._agent: str | None = None
         self._first_shown = 0
         self._head = Static(classes="edge")
         self._foot = Static(classes="edge")
+        self._legend = Static(classes="edge legend")
 
     def compose(self) -> ComposeResult:
-        yield from (self._head, self.outline, self._foot, self.entry)
+        yield from (self._head, self.outline, self._foot, self._legend, self.entry)
 
     @property
     def extras(self) -> Extras:
@@ -63,6 +68,7 @@ class Compare(TabPane):
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         if snapshot.comparison.agents or snapshot.error != previous.error:
             self.redraw()
+            self._move_to_first_difference()
             if self.outline.has_focus:
                 self.outline.announce()
 
@@ -107,12 +113,24 @@ class Compare(TabPane):
 
     def action_toggle_all(self) -> None:
         self._all_agents = not (self._all_agents or self._both_contexts)
-        self._both_contexts = False
+        if self._both_contexts:
+            self._both_contexts = self._only_disagreeing = self._awaits_both_contexts = False
         self.post_message(ExtrasChanged())
 
     def show_both_contexts(self) -> None:
-        self._both_contexts = True
+        self._both_contexts = self._only_disagreeing = self._awaits_both_contexts = True
         self.post_message(ExtrasChanged())
+        self.redraw()
+        self._move_to_first_difference()
+
+    def _move_to_first_difference(self) -> None:
+        comparison = self.snapshot.comparison
+        if self._awaits_both_contexts and comparison.agents == expanded(FAMILIES) and comparison.is_complete:
+            self._awaits_both_contexts = False
+            differing = {row.path for row in comparison.rows if row.disagrees}.difference(comparison.unread)
+            self.outline.move_to(
+                next((index for index, row in enumerate(self.outline.rows) if row.key in differing), 0)
+            )
 
     def redraw(self) -> None:
         comparison, context = self.snapshot.comparison, self.snapshot.context
@@ -129,18 +147,30 @@ class Compare(TabPane):
         if hidden_right:
             more += f"{hidden_right} more ›  "
         top, bottom = grid.headings(shown)
-        self._head.update(Content(f"{'':{width}}{top}\n{more:>{width}}{bottom}"), layout=False)
+        subject = Content(self._subject()).truncate(width, ellipsis=True, pad=True)
+        self._head.update(subject + f"{top}\n{more:>{width}}{bottom}", layout=False)
         self._foot.update(Content(f"{' your tokens ≈':{width}}{grid.totals(comparison, shown)}"), layout=False)
+        legend = "  ".join(f"{GLYPHS[status]} {status}" for status in grid.statuses_in(self._shown_rows()))
+        self._legend.update(Content(f" {legend}"), layout=False)
+
+    def _subject(self) -> str:
+        """Name the application and the solution whose two contexts are compared."""
+        targets = [column.context.target for column in self.snapshot.comparison.columns.values()]
+        target = next((target for target in targets if target and target.application), None)
+        if not (self._both_contexts and target and target.solution):
+            return ""
+        return visible_line(f" {solution_title(target.solution)}: {target.application}")
 
     def status(self) -> str:
         comparison = self.snapshot.comparison
         if not comparison.agents or not comparison.is_complete:
             return "comparing…"
         disagreeing = f"{sum(row.disagrees for row in comparison.rows):,} of {plural(len(comparison.rows), 'file')}"
+        if self._both_contexts:
+            hint = "f shows all files" if self._only_disagreeing else "A shows the other agents"
+            return f"the two contexts differ on {disagreeing}; {hint}"
         if self._only_disagreeing:
             return f"only the {disagreeing} on which they disagree"
-        if self._both_contexts:
-            return f"the two contexts differ on {disagreeing}; A shows the other agents"
         return f"agents disagree on {disagreeing}"
 
     def rows(self) -> Iterator[Row]:
@@ -154,24 +184,28 @@ class Compare(TabPane):
             if filter_text in " ".join(repeat.paths).lower()
         ]
         yield from self._group("Sent more than once", repeats, "Text that one agent gets twice is paid for twice.")
-        rows = [
-            row
-            for row in comparison.rows
-            if filter_text in row.path.lower() and (row.disagrees or not self._only_disagreeing)
-        ]
+        rows = self._shown_rows()
         yield from self._group(
             "Read by none of these agents",
             [self._row(row, shown, 2) for row in rows if row.path in unread],
             "None of these agents sends the text of these files, now or on any trigger.",
         )
         read_rows = [row for row in rows if row.path not in unread]
-        if read_rows and (repeats or unread):
+        if read_rows and (repeats or len(read_rows) < len(rows)):
             yield Row(None, f"Read by some ({len(read_rows):,})", tone="strong")
         yield from (self._row(row, shown, 0) for row in read_rows)
         if comparison.agents and comparison.is_complete and not rows:
             yield Row(
                 None, "The agents agree on every file." if comparison.rows else "No agent has files here.", tone="dim"
             )
+
+    def _shown_rows(self) -> list[compare.Row]:
+        filter_text = self.search_text.lower()
+        return [
+            row
+            for row in self.snapshot.comparison.rows
+            if filter_text in row.path.lower() and (row.disagrees or not self._only_disagreeing)
+        ]
 
     def _group(self, title: str, rows: list[Row], description: str) -> Iterable[Row]:
         is_open = bool(self.search_text) or self.outline.is_open(title, len(rows) <= _MOST_IN_AN_OPEN_GROUP)

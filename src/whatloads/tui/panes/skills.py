@@ -12,6 +12,7 @@ from whatloads.engine.agent import Holds
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.extras import Extras
 from whatloads.model import AgentDefinition, Context, Skill, Status
+from whatloads.presentation import chat_text
 from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import EditScenario
@@ -55,7 +56,7 @@ class Skills(TabPane):
             return
         definition, agent = self._definition_under_cursor(context), AGENTS[context.agent]
         if not agent.models_subagents:
-            self.notify(f"What a subagent of {agent.name} gets is not known.", severity="warning")
+            self.notify(chat_text.subagents_unknown(agent.name), severity="warning")
         elif definition is None:
             self.notify("Select an agent definition first.", severity="warning")
         elif definition.is_subagent:

@@ -34,13 +34,20 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
     if text.startswith("@") or text != first_word:
         return _distinct([*_mentions(typed, files, context), as_message, *_files(text, files, context)[:3], as_path])
     matches = _files(text, files, context)
-    # A whole name that no file has is a file that does not exist yet, not a misspelling of a longer one.
-    has_that_name = any(f"/{match.text}".lower().endswith(f"/{text.lower()}") for match in matches)
-    is_new = bool(paths.extension(text)) and not has_that_name
     as_typed = [] if kind else [as_path]
-    if is_new:
-        return _distinct([*as_typed, *matches, as_message])
-    return _distinct([*matches, *as_typed, as_message])
+    if not paths.extension(text):
+        return _distinct([*matches, *as_typed, as_message])
+    # A name that no file ends in is a file that does not exist yet, not a misspelling of another.
+    ending_in_text = [match for match in matches if _ends_in(match.text, text)]
+    if ending_in_text:
+        return _distinct([*ending_in_text, *matches, *as_typed, as_message])
+    return _distinct([*as_typed, *matches, as_message])
+
+
+def _ends_in(path: str, text: str) -> bool:
+    """A bare name may be the end of a longer one. Text with a folder in it must match whole names."""
+    ending = text.replace("\\", "/").lower()
+    return f"/{path.lower()}".endswith(f"/{ending}" if "/" in ending else ending)
 
 
 def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:

@@ -80,10 +80,7 @@ def _overview(context: Context) -> View:
     subagent = kind_of(context).subagent
     receiver = AGENTS[context.agent].name if subagent is None else f"The subagent {subagent}"
     text = f"{receiver} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
-    if context.model_tokens and context.tokens:
-        text += f" That is {chat_text.model_count(context.model_tokens)}."
-    if context.unmeasured:
-        text += f" The total leaves out {chat_text.unknown_text(context.unmeasured)}."
+    text = " ".join([text, *chat_text.about_the_total(context)])
     general = [notice.message for notice in context.warnings if not notice.path]
     return View(f"{text} {_how_to_choose(context) or 'Select a file to see why it is in or out.'}", remarks=general)
 
@@ -163,8 +160,20 @@ def _attachment(path: str, context: Context) -> View:
             keeps_scroll=not marked,
         )
     marked = _indices(context, lambda part: part.trigger == path)
-    sentence = f"Attaching {paths.name(path)} pulls in {_summary(context.triggered_by(path))}."
+    loaded_parts = context.triggered_by(path)
+    sentence = f"Attaching {paths.name(path)} pulls in {_summary(loaded_parts)}."
+    if reason := _reason_of_the_only_rule(loaded_parts, context):
+        sentence += f" Loaded: {reason}"
     return View(sentence, remarks=remarks, marked=marked)
+
+
+def _reason_of_the_only_rule(parts: Sequence[Part], context: Context) -> str:
+    """Return why the file of these parts loads, or an empty string if they come from several. Imports do not count."""
+    files = {part.path for part in parts if part.path and not part.depth}
+    file_status = context.file_statuses.get(files.pop()) if len(files) == 1 else None
+    if file_status is None or file_status.status is not Status.LOADED:
+        return ""
+    return file_status.marked_reason
 
 
 def _remarks_about(path: str, context: Context) -> list[str]:
