@@ -143,6 +143,12 @@ class Config(NamedTuple):
     def budget(self) -> int | None:
         return self.limits.budget.tokens if self.limits.budget else None
 
+    @property
+    def agents_in_tables(self) -> tuple[str, ...]:
+        """The agents that a test names, and those that have limits of their own."""
+        tested = (agent for test in self.expect for agent in test.agents)
+        return tuple(dict.fromkeys((*tested, *self.agent_limits)))
+
     def with_flags(self, budget: int | None, start_budget: int | None) -> "Config":
         """Return these settings with the limits of the command line, which win for every agent."""
         flags = Limits(_from_flag(budget, self.limits.budget), _from_flag(start_budget, self.limits.start_budget))

@@ -239,8 +239,11 @@ def _problems_with_typos(context: Context, misread_files: Iterable[_MisreadFile]
     for file in misread_files:
         remaining = {(problem.code, problem.key) for problem in file.problems_once_corrected}
         caused = [problem for problem in reported[file.path] if (problem.code, problem.key) not in remaining]
-        if any(problem.key == file.typo.key for problem in caused):
-            continue  # The agent has found the typo itself.
+        if own := [problem for problem in caused if problem.key == file.typo.key]:
+            # The agent has found the typo itself, so its words stay.
+            replaced.update(own)
+            traced += [replace(problem, correction=problem.correction or file.correction) for problem in own]
+            continue
         replaced.update(caused)
         consequences = [_own_problem(context, file)] if file.loses_its_scope or not caused else caused
         traced += [_traced_to(context, file, problem) for problem in consequences]

@@ -17,6 +17,8 @@ SOURCES = {"src/a.ts": "code", "src/b.js": "code"}
 RULE = ".claude/rules/a.md"
 SKILL = ".claude/skills/deploy/SKILL.md"
 INSTRUCTIONS = ".github/instructions/a.instructions.md"
+MDC = ".cursor/rules/a.mdc"
+CODEX = ".codex/config.toml"
 GOOD_RULE = '---\npaths: "src/*.ts"\n---\nUse types.\n'
 WRONG_KEY = GOOD_RULE.replace("paths", "globs")
 GOOD_INSTRUCTIONS = GOOD_RULE.replace("paths", "applyTo")
@@ -52,6 +54,34 @@ FIXED = {
     "blank line": (RULE, "\n" + GOOD_RULE, RULE, GOOD_RULE),
     "title": (RULE, "# Types\n\n" + GOOD_RULE, RULE, GOOD_RULE.replace("Use", "# Types\n\nUse")),
     "comment": (SKILL, "<!-- c -->\n" + skill("deploy"), SKILL, skill("deploy", "<!-- c -->\nDo it.")),
+    "second-level title": (RULE, "## Types\n" + GOOD_RULE, RULE, GOOD_RULE.replace("Use", "## Types\nUse")),
+    "prose": (RULE, "Draft.\n" + GOOD_RULE, RULE, GOOD_RULE.replace("Use", "Draft.\nUse")),
+    "prose for Copilot": (
+        INSTRUCTIONS,
+        "Draft.\n" + GOOD_INSTRUCTIONS,
+        INSTRUCTIONS,
+        GOOD_INSTRUCTIONS.replace("Use", "Draft.\nUse"),
+    ),
+    "prose for Cursor": (MDC, "Draft.\n" + CURSOR_RULE, MDC, CURSOR_RULE.replace("Use", "Draft.\nUse")),
+    "prose in a skill": (SKILL, "Draft.\n" + skill("deploy"), SKILL, skill("deploy", "Draft.\nDo it.")),
+    "a list under Copilot's wrong key": (
+        INSTRUCTIONS,
+        '---\r\npaths:\r\n  - "src/*.ts"\r\n  - **/*.js\r\nname: a\r\n---\r\nx',
+        INSTRUCTIONS,
+        '---\r\napplyTo: "src/*.ts,**/*.js"\r\nname: a\r\n---\r\nx',
+    ),
+    "brackets under Copilot's wrong key": (
+        INSTRUCTIONS,
+        GOOD_RULE.replace('"src/*.ts"', '["src/*.ts"]'),
+        INSTRUCTIONS,
+        GOOD_INSTRUCTIONS,
+    ),
+    "a key that the agent reports itself": (
+        CODEX,
+        'developer_instruction = "x"',
+        CODEX,
+        'developer_instructions = "x"',
+    ),
     "BOM": (SKILL, BOM + skill("deploy"), SKILL, skill("deploy")),
     "colon in prose": (SKILL, described("Use: always"), SKILL, described('"Use: always"')),
     "quotes in prose": (SKILL, described('Use: "it\'s"'), SKILL, described("'Use: \"it''s\"'")),
@@ -103,6 +133,17 @@ LEFT_ALONE = {
         "src/.cursor/rules/a.mdc": Path("../../../.claude/rules/a.md"),
     },
     "PraisonAI would send it always": {RULE: WRONG_KEY, ".praisonai/rules/b.md": "Be brief."},
+    "the team lists PraisonAI": {RULE: WRONG_KEY, ".whatloads.toml": 'agents = ["claude-code", "praisonai"]'},
+    "PraisonAI has a limit": {RULE: WRONG_KEY, ".whatloads.toml": "[agent.praisonai]\nbudget = 900"},
+    "another agent's test needs it at the start": {
+        RULE: WRONG_KEY,
+        ".whatloads.toml": f'[[expect]]\nagents = ["copilot-vscode"]\nloads = ["{RULE}"]\n',
+    },
+    "two keys give different patterns": {RULE: WRONG_KEY.replace("globs", 'applyTo: "src/*.js"\nglobs')},
+    "the name is taken in another letter case": {".claude/rules/a.mdc": GOOD_RULE, ".claude/rules/A.md": "Other."},
+    "joining the list would lose a comment": {INSTRUCTIONS: "---\npaths:\n  - src/*.ts  # why\n---\nx\n"},
+    "prose introduces an example": {INSTRUCTIONS: f"Begin a rule like this:\n{GOOD_INSTRUCTIONS}"},
+    "the front matter is an example": {INSTRUCTIONS: f"```\n{GOOD_INSTRUCTIONS}```\n"},
     "the pattern matches nothing": {RULE: WRONG_KEY.replace("src", "gone")},
     "both keys are there": {RULE: WRONG_KEY.replace("globs", "paths:\nglobs")},
     "the name is taken": {".github/instructions/a.md": "Other.", INSTRUCTIONS: GOOD_INSTRUCTIONS},
@@ -129,6 +170,33 @@ def test_a_doubtful_or_harmful_fix_is_not_made(clone, files):
     assert files_in(clone.box) == before
     assert result["findings"] or result["ignored"]
     assert not any(finding["fixable"] for finding in result["findings"])
+
+
+def test_a_rule_on_request_is_not_renamed_into_one_that_always_loads(clone):
+    before = files_in(clone.write({".claude/rules/a.mdc": "---\nalwaysApply: false\n---\nRarely.\n"}))
+    assert clone.json("check", "--fix")["findings"]
+    assert files_in(clone.box) == before
+
+
+def test_the_test_that_init_writes_holds_no_fix_back(clone):
+    clone.write({**SOURCES, RULE: WRONG_KEY})
+    clone.run("init")
+    assert clone.json("check", "--fix")["passed"]
+    assert files_in(clone.box)[RULE] == GOOD_RULE.encode()
+
+
+def test_a_hard_link_is_kept(clone):
+    clone.write({**SOURCES, RULE: WRONG_KEY})
+    os.link(RULE, "other")
+    clone.run("check", "--fix")
+    assert files_in(clone.box)["other"] == GOOD_RULE.encode()
+
+
+def test_a_finding_that_the_baseline_accepts_is_fixed_too(clone):
+    clone.write({**SOURCES, RULE: WRONG_KEY})
+    clone.run("check", "--write-baseline")
+    result = clone.json("check", "--fix")
+    assert (result["baselined"], result["stale_baseline_entries"]) == (0, 1)
 
 
 def test_a_refused_fix_holds_no_other_back(box):
@@ -162,7 +230,7 @@ def test_a_read_only_file_is_not_fixable(clone):
     assert [finding["fixable"] for finding in clone.json("check")["findings"]] == [False]
 
 
-@pytest.mark.parametrize("meanwhile", [{"a.txt": "edited"}, {"a.md": "new"}])
+@pytest.mark.parametrize("meanwhile", [{"a.txt": "edited"}, {"a.md": "new"}, {"A.md": "new"}])
 def test_a_change_is_refused_if_the_files_changed_meanwhile(box, meanwhile):
     before = files_in(box.write({"a.txt": "old"}).write(meanwhile))
     with pytest.raises(SaveError):

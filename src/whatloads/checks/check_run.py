@@ -120,12 +120,11 @@ def _agents_to_check(project: Project, team: config.Config, named: Sequence[str]
     if named or team.agents:
         return chosen
     # An agent that a test names is checked too, or the test would stop running just when the agent's last file is lost.
-    tested = [agent for test in team.expect for agent in test.agents if agent not in chosen.agents]
-    limited = [agent for agent in team.agent_limits if agent not in chosen.agents]
-    if not tested and not limited:
+    added = [agent for agent in team.agents_in_tables if agent not in chosen.agents]
+    if not added:
         return chosen
-    because = f"the repository has files{', tests or limits' if limited else ' or tests'} for them"
-    return several.Covered(tuple(dict.fromkeys((*chosen.agents, *tested, *limited))), because)
+    signs = "files, tests or limits" if any(agent in team.agent_limits for agent in added) else "files or tests"
+    return several.Covered((*chosen.agents, *added), f"the repository has {signs} for them")
 
 
 def _limits_without_effect(team: config.Config, agents: Sequence[str]) -> list[Notice]:

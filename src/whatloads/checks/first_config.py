@@ -16,6 +16,7 @@ from whatloads.analysis.sharing import Sharing
 from whatloads.checks.budget.budget import cost_table, worst_of_each
 from whatloads.checks.finding import Progress
 from whatloads.engine.cost_probe import CostProbe
+from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.rules import index_of
 from whatloads.model import Notice, Owner, Status
@@ -157,7 +158,11 @@ def _true_tests(project: Project, scenario: Scenario) -> Iterator[_Test]:
     for rule, attachment in islice(_rules_with_a_typical_file(project, scenario), _MOST_RULES_TRIED):
         if rule in _loaded_files(project, replace(scenario, attachments=(paths.child(project.root, attachment),))):
             yield _Test(agent, attachment, rule)
-    yield from (_Test(agent, None, path) for path in _loaded_files(project, scenario))
+    for path in _loaded_files(project, scenario):
+        # A rule may load at the start by mistake, and a test for that would stand in the way of its fix.
+        candidate = SOURCES.classify(project.root, path)
+        if candidate is None or candidate.kind is not FileKind.RULE:
+            yield _Test(agent, None, path)
 
 
 def _rules_with_a_typical_file(project: Project, scenario: Scenario) -> Iterator[tuple[str, str]]:

@@ -40,14 +40,17 @@ class Inspection:
         """Return the same inspection of other files."""
         return Inspection(project, self.scenario, self.agents, self.progress, are_named=self.are_named)
 
+    def scenario_of(self, agent: str) -> Scenario:
+        """An agent that is not being checked may lack the skills and definitions that the user's scenario names."""
+        if agent in self.agents:
+            return self.scenario
+        return Scenario(self.scenario.working_dir, home=self.scenario.home, settings=self.scenario.settings)
+
     def context(self, agent: str) -> Context:
         """Return an agent's context for the user's own scenario."""
         if agent not in self._contexts:
             self.progress(NAMES[agent])
-            scenario = self.scenario
-            if agent not in self.agents:  # It may lack the skills and definitions that the scenario names.
-                scenario = Scenario(scenario.working_dir, home=scenario.home, settings=scenario.settings)
-            self._contexts[agent] = self.project.context(several.for_agent(scenario, agent), audit=True)
+            self._contexts[agent] = self.project.context(several.for_agent(self.scenario_of(agent), agent), audit=True)
         return self._contexts[agent]
 
     def problems(self, agent: str) -> list[Problem]:

@@ -98,11 +98,9 @@ class _MissedFile:
         return self._has_front_matter() or not mistake.may_be_notes
 
     def problem(self) -> Problem:
-        mistake, right_name = self._mistake, paths.name(self._meant)
+        disk, mistake, right_name = self._disk, self._mistake, paths.name(self._meant)
         meant = self._context.naming.show(self._meant)
-        is_taken = self._disk.is_file(self._meant) and self._disk.identity(self._meant) != self._disk.identity(
-            self._path
-        )
+        is_taken = disk.is_file(self._meant) and disk.identity(self._meant) != disk.identity(self._path)
         key = "name" if paths.parent(self._meant) == paths.parent(self._path) else "folder"
         if is_taken:
             fix = f"Move its text into {meant}."

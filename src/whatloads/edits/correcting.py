@@ -8,7 +8,7 @@ from whatloads import paths
 from whatloads.edits.file_changes import FileChange
 from whatloads.edits.rule_text import LINE_END, RuleText
 from whatloads.errors import SaveError
-from whatloads.formats import front_matter
+from whatloads.formats import front_matter, late_front_matter
 from whatloads.formats.corrections import (
     Correction,
     CorrectTypo,
@@ -19,10 +19,6 @@ from whatloads.formats.corrections import (
     RenameKey,
 )
 
-_LATE_FRONT_MATTER = re.compile(
-    r"\s*+(?P<above>(?:(?:<!--(?s:.*?)-->|# [^\n]*+)\s*+)*+)(?<![^\s])"
-    r"(?P<block>---[ \t]*+\r?\n(?=\s*+(?:#|[\w-]++:))(?s:.*?)\n---[ \t]*+(?:\r?\n|\Z))"
-)
 _VALUE_LINE = re.compile(r"(?P<start>(?P<key>[\w-]++):(?:[ \t]++|\Z)|[ \t]*+-[ \t]++)(?P<value>.*)")
 _COMMENT = re.compile(r"[ \t]#")
 _BRACKETED_LIST = re.compile(r"\[(?P<items>[^\[\]]*+)\]")
@@ -30,6 +26,7 @@ _LIST_ITEM = re.compile(r"""\"[^"]*+"|'[^']*+'|(?:\{[^{}]*+\}|[^\s,])++(?: ++(?:
 _OTHER_SYNTAX = ("'", '"', "|", ">", "&", "#", "- ", "? ")
 """A value that begins like this was meant as YAML, so quotes around all of it would change its meaning."""
 _TEXT_KEYS = ("name", "description")
+_KEY_THAT_TAKES_NO_LIST = "applyTo"
 
 
 def corrected(change: FileChange, correction: Correction) -> FileChange:
@@ -62,13 +59,13 @@ def _corrected_bytes(data: bytes, correction: Correction) -> bytes:
 
 
 def _with_front_matter_first(text: str) -> str:
-    late = _LATE_FRONT_MATTER.match(text, 0, front_matter.LARGEST_HEADER)
+    late = late_front_matter.find(text)
     if late is None:
         return text
-    above, block = late["above"], late["block"]
-    if above and not block.endswith("\n"):
+    block = late.block
+    if late.above and not block.endswith("\n"):
         block += LINE_END.findall(block)[0]
-    return block + above + text[late.end() :]
+    return block + late.above + late.below
 
 
 def _with_key_renamed(block: str, rename: RenameKey) -> str:
@@ -77,7 +74,23 @@ def _with_key_renamed(block: str, rename: RenameKey) -> str:
 
     if key_pattern(rename.new_name).search(block):
         return block
-    return key_pattern(rename.name).sub(rename.new_name, block)
+    renamed = key_pattern(rename.name).sub(rename.new_name, block)
+    if rename.new_name != _KEY_THAT_TAKES_NO_LIST:
+        return renamed
+    joined = _with_list_as_string(renamed, rename.new_name)
+    return block if joined is None else joined
+
+
+def _with_list_as_string(block: str, key: str) -> str | None:
+    """Join the items of a key's list with commas. Return None if that would lose something, such as a comment."""
+    pattern = rf"^{re.escape(key)}[ \t]*+:(?P<value>[^\r\n]*+(?:(?:\r?\n)++[ \t#-][^\r\n]*+)*+)"
+    match = re.search(pattern, block, re.MULTILINE)
+    if match is None or not match["value"].lstrip().startswith(("[", "- ", "#")):
+        return block
+    items = front_matter.parse_yaml(_with_quotes(match[0], only_key=None)).values.get(key)
+    if "#" in match["value"] or not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        return None
+    return f"{block[: match.start('value')]} {_quoted(','.join(items))}{block[match.end() :]}"
 
 
 def _with_quotes(block: str, only_key: str | None) -> str:
@@ -121,9 +134,8 @@ def _readable(key: str, value: str, *, is_item: bool) -> str:
     if key not in _TEXT_KEYS and (bracketed := _BRACKETED_LIST.fullmatch(value)):
         items = _LIST_ITEM.sub(lambda item: item[0] if item[0][0] in "'\"" else _quoted(item[0]), bracketed["items"])
         return f"[{items}]"
-    is_unclosed = value.startswith(("[", "{")) and value.count("[") + value.count("{") > len(
-        re.findall(r"[\]}]", value)
-    )
+    opened, closed = value.count("[") + value.count("{"), value.count("]") + value.count("}")
+    is_unclosed = value.startswith(("[", "{")) and opened > closed
     is_two_keys = key == "name" and ": " in value
     return value if is_unclosed or is_two_keys else _quoted(value)
 

@@ -3,6 +3,8 @@
 import difflib
 import os
 import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from whatloads import paths
@@ -53,6 +55,16 @@ def is_writable(root: str, change: FileChange) -> bool:
     return has_write_bit and os.access(path, os.W_OK) and os.access(paths.parent(path), os.W_OK)
 
 
+def is_name_taken(name: str, new_name: str, names_in_folder: Iterable[str]) -> bool:
+    """Whether another file has the new name, or one that a checkout on macOS or Windows cannot tell from it."""
+    return any(other != name and folded(other) == folded(new_name) for other in names_in_folder)
+
+
+def folded(path: str) -> str:
+    """Return a form that is equal for paths that differ only in letter case or in how their accents are encoded."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
 def patch(change: FileChange, context_lines: int = 3) -> bytes:
     """Return the change in the form that `git apply` reads."""
     old_name, new_name = _quoted(f"a/{change.path}"), _quoted(f"b/{change.new_path}")
@@ -76,7 +88,7 @@ def _rename(path: str, new_path: str) -> None:
     if os.path.islink(path):
         raise RefusedError("it has become a link meanwhile")
     taken = RefusedError(f"a file named {paths.name(new_path)} exists")
-    if paths.name(new_path) in os.listdir(paths.parent(path)):
+    if is_name_taken(paths.name(path), paths.name(new_path), os.listdir(paths.parent(path))):
         raise taken
     try:
         os.link(path, new_path)  # Unlike a rename, this fails if the name was taken meanwhile.

@@ -213,11 +213,13 @@ class ContextBuilder(Recorder):
         )
         if not problems:
             return context
-        with_fixes = (with_fitting_fix(self.disk, self.naming.locate(problem.path), problem) for problem in problems)
-        with_corrections = (with_correction(self, problem) for problem in with_fixes)
-        return replace(
-            context, problems=tuple(with_circumstances(self.disk, context, each) for each in with_corrections)
-        )
+        return replace(context, problems=tuple(self._completed(problem, context) for problem in problems))
+
+    def _completed(self, problem: Problem, context: Context) -> Problem:
+        """Add what the code that reported a problem could not know."""
+        problem = with_fitting_fix(self.disk, self.naming.locate(problem.path), problem)
+        problem = with_correction(self, problem)
+        return with_circumstances(self.disk, context, problem)
 
     def _explain_the_rest(self) -> None:
         """Give every file that still lacks one a status, and let a link's fate explain the file behind it."""

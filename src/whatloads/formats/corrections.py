@@ -10,7 +10,7 @@ class RemoveBom:
 
 @dataclass(frozen=True, slots=True)
 class RaiseFrontMatter:
-    """Delete the blank space above the front matter, and move a title or a comment from there to below it."""
+    """Delete the blank space above the front matter, and move any text from there to below it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class QuoteValues:
 
 @dataclass(frozen=True, slots=True)
 class RenameKey:
-    """Rename a top-level key of the front matter."""
+    """Rename a top-level key of the front matter. If the new key takes no list, the items are joined with commas."""
 
     name: str
     new_name: str

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from whatloads import paths
+from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
+from whatloads.analysis import several
 from whatloads.checks import expectations
 from whatloads.checks.finding import Finding
 from whatloads.checks.inspection import Inspection
@@ -50,10 +51,15 @@ class Draft:
 
     @cached_property
     def agents_in_use(self) -> set[str]:
-        """The agents that someone has named, and those that the repository has files for."""
+        """The agents that a flag or the configuration names, and those that the repository has files for."""
         project = self.project
-        named = self.inspection.agents if self.inspection.are_named else ()
-        return {*named, *SOURCES.agents_with_files(project.root, project.tree().candidate_files)}
+        checked = self.inspection.agents if self.inspection.are_named else ()
+        with_files = SOURCES.agents_with_files(project.root, project.tree().candidate_files)
+        return {*checked, *self._team.agents, *self._team.agents_in_tables, *with_files}
+
+    @cached_property
+    def _team(self) -> config.Config:
+        return config.load(self._original.project.disk(), self._original.project.root)
 
     @cached_property
     def identities(self) -> set[Identity]:
@@ -62,7 +68,12 @@ class Draft:
 
     @cached_property
     def failed_tests(self) -> set[tuple[str, str]]:
-        """The key and the agent of each failure of an `[[expect]]` test."""
-        inspection = self.inspection
-        failures = expectations.failures(self.project, inspection.scenario, inspection.agents, inspection.progress)
+        """The key and the agent of each failure of an `[[expect]]` test, with those that `--agent` leaves out."""
+        if not self._team.expect:
+            return set()
+        inspection, by_default = self.inspection, several.covered(self._original.project).agents
+        failures = []
+        for agent in dict.fromkeys((*inspection.agents, *by_default, *self._team.agents_in_tables)):
+            scenario = inspection.scenario_of(agent)
+            failures += expectations.failures(self.project, scenario, [agent], inspection.progress)
         return {(failure.key, agent) for failure in failures for agent in failure.agents}

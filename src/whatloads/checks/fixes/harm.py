@@ -7,7 +7,7 @@ from urllib.parse import quote
 from whatloads import config, paths
 from whatloads.agents.registry import AGENTS, SOURCES
 from whatloads.checks.fixes.draft import Draft
-from whatloads.edits.file_changes import FileChange
+from whatloads.edits.file_changes import FileChange, is_name_taken
 from whatloads.engine.scoping import Reach
 from whatloads.formats import kinds
 from whatloads.formats.text import decode
@@ -63,6 +63,7 @@ def _readers(before: Draft, after: Draft, changed: Collection[str]) -> list[str]
 
 def _harmed_for(agent: str, before: Draft, after: Draft, changed: Collection[str]) -> Iterator[str]:
     old_problems, new_problems = _problems(before, agent), _problems(after, agent)
+    is_agent_in_use = agent in before.agents_in_use or agent in after.agents_in_use
     reached_before = _files_that_reach_the_model(before, agent)
     # The agent misread these files, so it is the purpose of the fix that it now treats them differently.
     repaired = {file for _, file, _ in old_problems.keys() - new_problems.keys() if file in changed}
@@ -72,7 +73,7 @@ def _harmed_for(agent: str, before: Draft, after: Draft, changed: Collection[str
         if identity in old_problems and (problem.is_hint or not old_problems[identity].is_hint):
             continue
         was_hidden = file in repaired or (file in changed and file not in reached_before)
-        if not (was_hidden and _is_tolerable(problem, is_agent_in_use=agent in before.agents_in_use)):
+        if not (was_hidden and _is_tolerable(problem, is_agent_in_use=is_agent_in_use)):
             yield file
 
     yield from reached_before - _files_that_reach_the_model(after, agent) - repaired
@@ -112,7 +113,7 @@ def _scopes(draft: Draft, agent: str) -> dict[str, tuple[str, ...]]:
 def can_be_renamed(project: Project, change: FileChange) -> bool:
     """Whether the new name is free, git treats both names alike, and no link or text refers to the old one."""
     disk, tree, path = project.disk(), project.tree(), paths.child(project.root, change.path)
-    if paths.name(change.new_path) in disk.names(paths.parent(path)):
+    if is_name_taken(paths.name(path), paths.name(change.new_path), disk.names(paths.parent(path))):
         return False
     if bool(tree.ignored_part(change.path)) != bool(tree.ignored_part(change.new_path)):
         return False

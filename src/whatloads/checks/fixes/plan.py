@@ -13,7 +13,7 @@ from whatloads.checks.fixes.draft import Draft, Identity
 from whatloads.checks.fixes.harm import can_be_renamed, harmed_files, pushes_a_file_out
 from whatloads.checks.inspection import Inspection
 from whatloads.edits.correcting import corrected
-from whatloads.edits.file_changes import FileChange
+from whatloads.edits.file_changes import FileChange, folded
 from whatloads.errors import UsageError
 
 _MOST_STEPS = 8
@@ -103,7 +103,9 @@ class Plan:
         if len(attempts) == 1:
             return True
         middle = len(attempts) // 2
-        return any([self._try(attempts[:middle]), self._try(attempts[middle:])])
+        is_any_of_the_first_refused = self._try(attempts[:middle])
+        is_any_of_the_rest_refused = self._try(attempts[middle:])
+        return is_any_of_the_first_refused or is_any_of_the_rest_refused
 
 
 def _continued(trial: Draft, attempts: Sequence[_Attempt], failed: Collection[str]) -> list[_Attempt]:
@@ -145,10 +147,14 @@ def _attempts(draft: Draft) -> Iterator[_Attempt]:
 def _one_for_each_file(attempts: Iterable[_Attempt]) -> list[_Attempt]:
     """Return the first attempt for each file. Of two files that would get one name, the first is taken."""
     chosen = []
-    taken: set[str] = set()
+    files: set[str] = set()
+    new_names: set[str] = set()
     for attempt in attempts:
-        names = (attempt.change.path, attempt.change.new_path)
-        if taken.isdisjoint(names):
-            chosen.append(attempt)
-            taken.update(names)
+        change = attempt.change
+        if change.path in files or (change.is_rename and folded(change.new_path) in new_names):
+            continue
+        chosen.append(attempt)
+        files.add(change.path)
+        if change.is_rename:
+            new_names.add(folded(change.new_path))
     return chosen

@@ -5,8 +5,9 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.recorder import Recorder
-from whatloads.formats import front_matter
+from whatloads.formats import front_matter, late_front_matter
 from whatloads.formats.corrections import Correction, QuoteValues, RaiseFrontMatter, RemoveBom, RenameFile, RenameKey
+from whatloads.formats.text import decode
 from whatloads.model import Problem
 
 _BY_KEY: dict[str, Correction] = {
@@ -32,7 +33,11 @@ def with_correction(recorder: Recorder, problem: Problem) -> Problem:
     correction = correction_for(problem.key)
     if kind == "key" and scoping and headers.is_pattern_key(name):
         right_key = scoping.read(path, recorder.peek(path)).key
-        correction = RenameKey(name, right_key) if right_key != name else None
+        if right_key != name and headers.of(recorder, path).has_one_scope:
+            correction = RenameKey(name, right_key)
+    misses_front_matter = kind == "missing" or problem.key == parse_errors.HEADLESS.key
+    if misses_front_matter and late_front_matter.find(decode(recorder.peek(path))):
+        return replace(problem, fix=parse_errors.LATE.fix, correction=RaiseFrontMatter())
     return replace(problem, correction=correction) if correction else problem
 
 

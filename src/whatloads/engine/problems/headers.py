@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.formats import late_front_matter
 from whatloads.formats.front_matter import LARGEST_HEADER, ParseError
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code
@@ -15,8 +16,8 @@ SENT_ON_EVERY_TURN = "This rule is sent on every turn"
 _PATTERN_KEY = re.compile(r"(?i)appl(?:y|ies)[-_]?to|paths?|globs?")
 _PATTERN = re.compile(r"[^\s,'\"\[\]]+")
 _MATCH_EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
-_OPENING = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
-"""Blank lines, a comment or a title may stand above front matter. After any prose, `---` is a horizontal rule."""
+_OPENING = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|#{1,6} [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
+"""Blank lines, a comment or a title may stand above front matter, even if that is never closed."""
 _KEY = re.compile(r"^(?P<name>[\w-]++):(?P<value>.*+(?:\n[ \t-].*+)*+)", re.MULTILINE)
 _DASH_COMMENT_OR_LINE_BREAK = re.compile(r"\n[ \t]*+-\s|\s#.*|\n")
 
@@ -42,6 +43,12 @@ class Written(NamedTuple):
     def always_applies(self) -> bool:
         return any(key.name == "alwaysApply" and key.value == "true" for key in self.keys)
 
+    @property
+    def has_one_scope(self) -> bool:
+        """Whether all the keys that give patterns, in any agent's spelling, give the same ones."""
+        scopes = {frozenset(_PATTERN.findall(key.value)) for key in self._pattern_keys(left_out=())}
+        return len(scopes - {frozenset()}) <= 1
+
     def scope(self, but: Container[str] = ()) -> Key | None:
         """Return a key, in any agent's spelling, that narrows the file to some paths. Names in `but` do not count."""
         return next((key for key in self._pattern_keys(but) if is_narrow(_PATTERN.findall(key.value))), None)
@@ -57,13 +64,13 @@ class Written(NamedTuple):
 def of(recorder: Recorder, path: str) -> Written:
     """Return the front matter of a file. A file that cannot be read has none."""
     try:
-        return recorder.disk.content(path).parsed(written)
+        return recorder.disk.content(path).parsed(_written_even_below_prose)
     except OSError:
         return Written()
 
 
 def written(data: bytes) -> Written:
-    text = re.sub(r"\r\n?", "\n", decode(data)[:LARGEST_HEADER])
+    text = _beginning(data)
     opening = _OPENING.match(text)
     if opening is None:
         return Written()
@@ -77,6 +84,23 @@ def written(data: bytes) -> Written:
     if opening["above"]:
         return Written(keys, misplaced=parse_errors.LATE)
     return Written(keys, misplaced=None if closing else parse_errors.UNCLOSED)
+
+
+def _written_even_below_prose(data: bytes) -> Written:
+    header = written(data)
+    if header.keys:
+        return header
+    text = _beginning(data)
+    late = late_front_matter.find(text)
+    if late is None or not late.above:
+        return header
+    first_line = line_at(text, len(text) - len(late.below) - len(late.block))
+    keys = _keys_in(late.block.rpartition("\n---")[0], first_line)
+    return Written(keys, misplaced=parse_errors.LATE) if keys else header
+
+
+def _beginning(data: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", decode(data)[:LARGEST_HEADER])
 
 
 def _keys_in(block: str, first_line: int) -> tuple[Key, ...]:
