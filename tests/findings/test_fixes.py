@@ -192,6 +192,13 @@ def test_a_hard_link_is_kept(clone):
     assert files_in(clone.box)["other"] == GOOD_RULE.encode()
 
 
+def test_a_file_that_another_agent_reads_through_a_hard_link_is_left_alone(clone):
+    clone.write({**SOURCES, MDC: CURSOR_RULE, ".claude/rules/b.md": "Other."})
+    os.link(MDC, RULE)
+    assert clone.json("check", "--fix")["findings"]
+    assert files_in(clone.box)[MDC] == CURSOR_RULE.encode()
+
+
 def test_a_finding_that_the_baseline_accepts_is_fixed_too(clone):
     clone.write({**SOURCES, RULE: WRONG_KEY})
     clone.run("check", "--write-baseline")

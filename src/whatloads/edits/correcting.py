@@ -90,7 +90,7 @@ def _with_list_as_string(block: str, key: str) -> str | None:
     items = front_matter.parse_yaml(_with_quotes(match[0], only_key=None)).values.get(key)
     if "#" in match["value"] or not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         return None
-    return f"{block[: match.start('value')]} {_quoted(','.join(items))}{block[match.end() :]}"
+    return f"{block[: match.start('value')]} {_quoted(','.join(map(str, items)))}{block[match.end() :]}"
 
 
 def _with_quotes(block: str, only_key: str | None) -> str:

@@ -1,6 +1,6 @@
 """A repository with some of its files corrected in memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 
 from whatloads import config, paths
@@ -48,6 +48,22 @@ class Draft:
             return self.changes[file]
         data = self.project.disk().content(self.project.naming.locate(file)).data
         return FileChange(file, file, data, data)
+
+    def has_a_twin(self, file: str) -> bool:
+        """Whether a hard link makes it another of the agents' files too. A draft cannot show an edit to that one."""
+        project = self._original.project
+        disk, path = project.disk(), project.naming.locate(file)
+        return bool(self._real_paths_by_identity.get(disk.identity(path), set()) - {path})
+
+    @cached_property
+    def _real_paths_by_identity(self) -> dict[Hashable, set[str]]:
+        project = self._original.project
+        disk = project.disk()
+        real_paths: dict[Hashable, set[str]] = {}
+        for file in project.tree().candidate_files:
+            path = disk.real(paths.child(project.root, file))
+            real_paths.setdefault(disk.identity(path), set()).add(path)
+        return real_paths
 
     @cached_property
     def agents_in_use(self) -> set[str]:

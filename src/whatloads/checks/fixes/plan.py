@@ -140,7 +140,10 @@ def _attempts(draft: Draft) -> Iterator[_Attempt]:
             is_link = project.disk().is_link(project.naming.locate(finding.path))
             if is_link or so_far.is_rename or not can_be_renamed(project, change):
                 continue
-        if change != so_far and (change.is_rename or change.after != change.before):
+        is_edited = change.after != change.before
+        if is_edited and draft.has_a_twin(file):
+            continue
+        if change != so_far and (change.is_rename or is_edited):
             yield _Attempt(draft.identity(finding), change)
 
 
