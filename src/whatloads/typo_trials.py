@@ -189,7 +189,7 @@ def _is_rule(context: Context, path: str) -> bool:
     scoping = AGENTS[context.agent].scoping
     if scoping is None or path not in context.file_statuses:
         return False
-    location = scoping.standing(context, context.naming.locate(path))
+    location = scoping.locate(context, context.naming.locate(path))
     return location is not None and location.role is Role.RULE
 
 

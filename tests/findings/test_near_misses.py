@@ -280,3 +280,29 @@ def test_why_a_file_outside_the_repository_is_not_read(box, agent, path, cause):
     file_status, _ = why(box.write({path: SKILL}), agent, path)
     assert cause in file_status.reason
     assert GENERAL_REASON not in file_status.reason
+
+
+def test_a_stray_skill_file_in_the_skills_folder_hides_no_other_miss(box):
+    files = {".agents/skills/SKILL.md": SKILL, ".agents/skills/flat.md": SKILL, ".agents/skills/pdf/skill.md": SKILL}
+    lost = {finding.path for finding in findings_of(box, files, "codex") if finding.code == "never-loads"}
+    assert lost == {".agents/skills/flat.md", ".agents/skills/pdf/skill.md"}
+
+
+def test_a_grouped_skill_without_its_link_is_one_finding(box):
+    files = {
+        ".claude/skills/ops/pdf/SKILL.md": SKILL,
+        ".claude/skills/ops/undo/SKILL.md": skill("undo"),
+        ".claude/skills/undo": Path("ops/undo"),
+    }
+    assert [finding.path for finding in findings_of(box, files, "claude-code")] == [".claude/skills/ops/pdf/SKILL.md"]
+
+
+def test_a_scoped_rule_in_utf_16_is_one_finding(box):
+    files = {".claude/rules/a.md": with_header(paths='"*.ts"').encode("utf-16"), "a.ts": ""}
+    assert [finding.code for finding in findings_of(box, files, "claude-code")] == ["garbled-text"]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("seed.bin", "hint"), ("seed.txt", "warning")])
+def test_invisible_text_in_a_skills_binary_file_is_only_a_hint(box, name, severity):
+    files = {".claude/skills/pdf/SKILL.md": SKILL, f".claude/skills/pdf/{name}": "a\u2068b"}
+    assert [finding.severity for finding in findings_of(box, files, "claude-code")] == [severity]

@@ -32,6 +32,7 @@ STATED = {
     "all of a rule's patterns": [engine.MOST_IN_A_RULE],
     "one match": [engine.TRIES, engine.SECONDS],
     "the search for a pattern": [globbing.MOST_ENTRIES],
+    "the search for files that such": [globbing.MOST_ENTRIES_IN_BRIEF],
     "the search for redundant": [coverage.MOST_TRIED_APART],
     "the imports of one Gemini": [gemini.MOST_IMPORTS, gemini.MOST_CHARACTERS / MIB],
     "the indexes": [system_prompt.MOST_INDEXES],

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -69,7 +70,9 @@ def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Pro
     """Check the other files of a skill, which the model reads as they are written."""
     for path in support.support_paths(disk, context, skill):
         if text := support.parse_file(disk, path, _text_that_may_hide_something):
-            yield from problems(disk, context, SentText(context.naming.show(path), text))
+            is_data = paths.extension(path) == "bin"  # It happens to decode, but a model is hardly meant to read it.
+            for problem in problems(disk, context, SentText(context.naming.show(path), text)):
+                yield replace(problem, is_hint=True) if is_data else problem
     for hit in support.limits_hit(disk, context, skill):
         yield hit.as_problem()
 

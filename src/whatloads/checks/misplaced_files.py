@@ -164,7 +164,9 @@ class _MissedFile:
         if self._mistake.kind is not FileKind.SKILL:
             return False
         folders = paths.upward(paths.parent(self._path), paths.join(self._root, self._mistake.base))[:-1]
-        skill_files = (paths.child(folder, "SKILL.md") for folder in folders)
+        # A stray SKILL.md in `.agents/skills` itself owns none of its neighbours.
+        below_the_top = (each for each in folders if not SOURCES.is_agents_folder(paths.name(paths.parent(each))))
+        skill_files = (paths.child(folder, "SKILL.md") for folder in below_the_top)
         return any(path != self._path and self._disk.is_file(path) for path in skill_files)
 
     def _is_named_skill(self) -> bool:

@@ -241,7 +241,8 @@ class ContextBuilder(Recorder):
                 self._explain_ignored(target, reason, link.evidence)
         ignored = (path for path, file in self._file_statuses.items() if file.status is Status.IGNORED)
         for skill in list(symlinks.unlinked_skills(self.disk, link_targets, ignored)):
-            self._explain_unlinked(skill)
+            if not paths.is_within(skill.path, paths.parent(skill.link)):  # Otherwise it lies too deep, which is said.
+                self._explain_unlinked(skill)
 
     def _agent_folders_searched(self) -> list[str]:
         """Return the folders such as `.claude`, in the repository and at home, in which the agent has looked."""

@@ -58,7 +58,7 @@ class Scoping(NamedTuple):
     """It returns the absolute folder from which the patterns of the rule at an absolute path count."""
     new_rule: str
     """Where a new rule goes, from the agent's root, with `{}` for its name."""
-    standing: Callable[[Context, str], RuleLocation | None]
+    locate: Callable[[Context, str], RuleLocation | None]
     """It says what a file that the agent reads is, given its absolute path, or None if no pattern can scope it."""
     caveat: str = ""
     """A sentence for an agent that matches patterns against something other than attachments."""

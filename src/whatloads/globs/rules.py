@@ -181,7 +181,7 @@ def _candidates(scoping: Scoping, context: Context) -> Iterator[FileStatus]:
         shown = context.naming.show(path)
         if shown not in context.file_statuses and not paths.is_outside(shown):
             candidate = SOURCES.classify(context.naming.root, shown)
-            location = scoping.standing(context, path)
+            location = scoping.locate(context, path)
             if candidate and context.agent in candidate.readers and location and location.nested_in:
                 yield FileStatus(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
 
@@ -200,7 +200,7 @@ def _read_rule(
     A skill or a main instruction file that has no pattern key counts only with `include_unscoped`.
     """
     path = context.naming.locate(file_status.path)
-    location = scoping.standing(context, path)
+    location = scoping.locate(context, path)
     if not location:
         return None
     parts = context.parts_of(file_status.path)

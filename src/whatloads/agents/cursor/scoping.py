@@ -67,5 +67,5 @@ def _is_skill(path: str) -> bool:
 
 
 SCOPING = Scoping(
-    dialect=dialects.CURSOR, read=_read_scope, base=_base, new_rule=RULES.folder + "/{}.mdc", standing=_rule_location
+    dialect=dialects.CURSOR, read=_read_scope, base=_base, new_rule=RULES.folder + "/{}.mdc", locate=_rule_location
 )

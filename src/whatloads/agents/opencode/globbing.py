@@ -13,7 +13,7 @@ from whatloads.disk.store import Kind
 from whatloads.formats.globs import engine
 
 MOST_ENTRIES = 200_000
-_MOST_ENTRIES_IN_BRIEF = 5_000
+MOST_ENTRIES_IN_BRIEF = 5_000
 _MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
 
 
@@ -27,7 +27,7 @@ def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list
 
 def search_briefly(disk: Disk, folder: str, pattern: str, *, ignore_case: bool) -> list[str]:
     """Search for files that OpenCode itself does not look for. It gives up sooner, with a `GlobError`."""
-    searcher = _Search(disk, _MOST_ENTRIES_IN_BRIEF, dot=True, ignore_case=ignore_case)
+    searcher = _Search(disk, MOST_ENTRIES_IN_BRIEF, dot=True, ignore_case=ignore_case)
     return [path for matches in searcher.alternatives(folder, pattern) for path in matches]
 
 

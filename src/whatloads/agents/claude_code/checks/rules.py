@@ -18,7 +18,7 @@ from whatloads.engine.scoping import holder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.text import line_at
+from whatloads.formats.text import is_utf16, line_at
 from whatloads.model import Code
 
 _WRONG_KEY = re.compile(r"(?i)globs?|appl(?:y|ies)[-_]?to|paths?|files|(?:file[-_]?)?patterns?|include")
@@ -59,6 +59,8 @@ def _rules_base(path: str) -> str | None:
 
 def _check_unscoped(builder: ContextBuilder, rule: InstructionFile) -> None:
     """Report a rule that always loads, although its author tried to scope it."""
+    if is_utf16(builder.peek(rule.path)):  # The encoding is the cause, and has a problem of its own.
+        return
     header, text = rule.document.header, whole_text(builder, rule.path)
     report = partial(headers.report_unscoped, builder, rule.path)
 
