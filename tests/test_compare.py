@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from sandbox import with_header
 
-from whatloads.agents.registry import DEFAULT_AGENTS
+from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
 from whatloads.cli import main
 from whatloads.presentation import grid
 
@@ -32,7 +32,7 @@ def cells(answer):
 def test_each_column_is_what_show_says(box, compare, capsys):
     box.write({"AGENTS.md": "Team", "CLAUDE.md": "Top", "pkg/AGENTS.md": "Package", "pkg/a.ts": ""})
     answer = compare("--all", "--attach", "pkg/a.ts")
-    assert [column["agent"] for column in answer["agents"]] == list(DEFAULT_AGENTS)
+    assert [column["agent"] for column in answer["agents"]] == list(AGENTS)
     for column in answer["agents"]:
         main(["show", "--agent", column["agent"], "--attach", "pkg/a.ts", "--format", "json"])
         shown = json.loads(capsys.readouterr().out)
@@ -41,7 +41,7 @@ def test_each_column_is_what_show_says(box, compare, capsys):
             file == next(row for row in answer["files"] if row["path"] == file["path"])["verdicts"][column["agent"]]
             for file in shown["files"]
         )
-    reached = dict(zip(DEFAULT_AGENTS, cells(answer)["pkg/AGENTS.md"], strict=True))
+    reached = dict(zip(AGENTS, cells(answer)["pkg/AGENTS.md"], strict=True))
     assert reached["opencode"] == reached["copilot-cli"] == "loaded"
     assert "loaded" not in (reached["claude-code"], reached["codex"])
 
@@ -104,3 +104,13 @@ def test_the_table_fits_120_columns_and_loses_no_path(box, compare):
 
 def test_neighbouring_headings_never_touch():
     assert grid.headings(["gemini-cli", "copilot-cli", "cursor"])[0].split() == ["Gemini", "Copilot", "Cursor"]
+
+
+def test_agents_that_do_not_fit_side_by_side_get_further_tables(box, compare, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    box.write({"AGENTS.md": "Team", ".rules": "Only Zed reads this."})
+    lines = compare("--all", as_json=False)[0].splitlines()
+    totals = [line.partition("≈")[2].split() for line in lines if "tokens ≈" in line]
+    assert list(map(len, totals)) == [11, 11, len(AGENTS) - 22]
+    assert max(map(len, lines)) <= 120
+    assert sum(line.startswith(".rules ") for line in lines) == 1

@@ -161,11 +161,11 @@ async def test_skills_are_used_and_agent_definitions_picked():
 
 async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_own():
     async with running() as (app, pilot):
-        await press(pilot, "a", "end", *["up"] * 4, "enter")
+        await press(pilot, "a", *"safe-mode", "enter")
         assert context(app).tokens == 0
-        await press(pilot, "a", "up", "enter")
+        await press(pilot, "a", *"intent mod", "enter")
         assert context(app).agent == "intent-modeling"
-        await press(pilot, "a", *["down"] * 10, "enter", "end", "enter")
+        await press(pilot, "a", *"persona", "enter", "end", "enter")
         assert context(app).prompt.startswith("Before you propose")
         await press(pilot, "ctrl+p", *"agent claude")
         await pilot.pause(0.5)
@@ -173,9 +173,18 @@ async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_ow
         assert (context(app).agent, context(app).scenario.options) == ("claude-code", {"safe-mode": "true"})
 
 
+async def test_the_picker_begins_with_the_agents_in_use(box):
+    project, scenario = box.write({".rules": "text", "QWEN.md": "text"}).ask("qwen-code")
+    async with running(Inspector(project, scenario, watch=False)) as (app, pilot):
+        await press(pilot, "a", "down", "enter")
+        assert context(app).agent == "zed"
+        await press(pilot, "a", *"jul", "enter")
+        assert context(app).agent == "jules"
+
+
 async def test_a_wrong_option_is_refused_and_taken_back():
     async with running() as (app, pilot):
-        await press(pilot, "a", *["down"] * 13, "enter", *"usr", "enter")
+        await press(pilot, "a", *"sources", "enter", *"usr", "enter")
         assert 'cannot hold "usr"' in screen_text(app)
         assert app.main.scenario.settings == ()
 
@@ -184,7 +193,7 @@ async def test_a_stale_option_does_not_bar_the_way_to_its_agent(box):
     project, scenario = box.ask()
     scenario = replace(scenario, settings=(Setting("copilot-vscode", "agent", "deleted"),))
     async with running(Inspector(project, scenario, watch=False)) as (app, pilot):
-        await press(pilot, "a", *["down"] * 5, "enter")
+        await press(pilot, "a", *"vscode", "enter")
         assert (context(app).agent, context(app).scenario.options) == ("copilot-vscode", {})
 
 

@@ -18,15 +18,12 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json({"agents": [_agent_json(agent) for agent in AGENTS.values()]})
         return
-    for index, agent in enumerate(AGENTS.values()):
-        if index > 0:
-            line()
+    for agent in AGENTS.values():
         line(bold(f"{agent.id:17}"), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"
             line(f"  --set {usage:29}", dim(option.help))
     for family, members in FAMILIES.items():
-        line()
         line(bold(f"{family:17}"), f"{series(members)}; a command about one agent takes the one that fits")
 
 

@@ -4,7 +4,7 @@ import argparse
 import shutil
 from collections.abc import Mapping, Sequence
 
-from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
+from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several
 from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
@@ -13,7 +13,7 @@ from whatloads.cli.output import JsonObject, Span, Styled, as_json, bold, dim, l
 from whatloads.cli.progress import counted, progress_line
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Notice
+from whatloads.model import Notice, Status
 from whatloads.presentation import grid
 from whatloads.presentation.chat_text import MORE_MARK_MEANING, chat_title
 from whatloads.presentation.signs import GLYPHS, Fold, fold
@@ -21,6 +21,7 @@ from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.wording import plural, series
 
 _MIN_PATH_WIDTH = 14
+_ROOM_FOR_PATHS = 40
 _MIN_SCREEN_WIDTH = 120
 """The table may be this wide even in a narrower terminal."""
 _MAX_NOTICES_PER_AGENT = 3
@@ -30,7 +31,7 @@ _MAIN_CHAT = "Main chat"
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
-    flags.add_argument("--all", action="store_true", help="also the common agents that the repository has no files for")
+    flags.add_argument("--all", action="store_true", help="all agents, also those that the repository has no files for")
     flags.add_argument("--disagree", action="store_true", help="only the files on which the agents disagree")
     flags.scenario(several_agents=True)
 
@@ -38,9 +39,7 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options, keep_agents=True)
     with progress_line() as set_activity:
-        agents = several.covered(project, options.agents).agents
-        if options.all:
-            agents = tuple(agent for agent in AGENTS if agent in DEFAULT_AGENTS or agent in agents)
+        agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
         scenario = several.spread_options(scenario, agents)
         lacking = several.lacking_subagent(project, scenario, agents)
         agents = tuple(agent for agent in agents if agent not in lacking)
@@ -127,10 +126,23 @@ def _print_targets(comparison: Comparison) -> None:
 
 
 def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
-    agents = comparison.agents
+    """Print one table, or several below each other if the agents do not fit side by side."""
     # The files that every agent ignores can be many, so they are listed below the table.
     rows = [row for row in rows if not grid.is_ignored_by_all(row)]
     screen_width = max(_MIN_SCREEN_WIDTH, shutil.get_terminal_size().columns)
+    most_columns = (screen_width - _ROOM_FOR_PATHS) // grid.CELL
+    for first in range(0, len(comparison.agents), most_columns):
+        agents = comparison.agents[first : first + most_columns]
+        read_rows = [row for row in rows if any(row.statuses[agent] is not Status.IGNORED for agent in agents)]
+        _print_columns(comparison, agents, read_rows, screen_width)
+        line()
+    _print_legend(rows)
+    if any(column.context.unmeasured for column in comparison.columns.values()):
+        line(dim(MORE_MARK_MEANING))
+    line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
+
+
+def _print_columns(comparison: Comparison, agents: Sequence[str], rows: Sequence[Row], screen_width: int) -> None:
     available_width = screen_width - 1 - grid.CELL * len(agents)
     path_width = min(max([_MIN_PATH_WIDTH, *(len(row.path) for row in rows)]), available_width)
 
@@ -141,17 +153,10 @@ def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
         if len(path) > path_width:  # A long path gets a line of its own, above its cells.
             line(path)
             path = ""
-        cells = [
-            Styled(GLYPHS[status].center(grid.CELL), STATUS_COLOURS[status].terminal)
-            for status in row.statuses.values()
-        ]
+        statuses = [row.statuses[agent] for agent in agents]
+        cells = [Styled(GLYPHS[status].center(grid.CELL), STATUS_COLOURS[status].terminal) for status in statuses]
         line(f"{path:{path_width}} ", *cells)
     line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
-    line()
-    _print_legend(rows)
-    if any(column.context.unmeasured for column in comparison.columns.values()):
-        line(dim(MORE_MARK_MEANING))
-    line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
 
 
 def _print_legend(rows: Sequence[Row]) -> None:

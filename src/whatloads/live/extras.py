@@ -6,7 +6,7 @@ Each function calls its `checkpoint` often. That raises an exception when more u
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, FAMILIES, expanded
+from whatloads.agents.registry import AGENTS, FAMILIES, expanded
 from whatloads.analysis import applications, compare, several, support
 from whatloads.analysis.applications import Application
 from whatloads.analysis.compare import Comparison
@@ -46,9 +46,7 @@ def compare_agents(
     if wanted.both_contexts:
         agents = expanded(FAMILIES)
     else:
-        agents = _agents_in_use(project, scenario)
-        if wanted.all_agents:
-            agents = tuple(agent for agent in AGENTS if agent in DEFAULT_AGENTS or agent in agents)
+        agents = tuple(AGENTS) if wanted.all_agents else _agents_in_use(project, scenario)
     # The previous columns stay until they are replaced, so that the grid does not flicker.
     columns = {agent: column for agent, column in previous.columns.items() if agent in agents}
     errors = {}

@@ -32,6 +32,8 @@ class Snapshot:
     """This is what a subagent or a compacted chat lacks. It is None for the main chat."""
     has_solutions: bool = False
     """Whether there are solutions and applications to choose from."""
+    agents_in_use: tuple[str, ...] = ()
+    """These are the agents that `check` and `compare` cover by default."""
 
     support: Mapping[str, tuple[SupportFile, ...]] = field(default_factory=dict)
     """This maps each skill's path to its support files."""

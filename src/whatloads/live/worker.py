@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whatloads import paths
-from whatloads.analysis import applications, changes, chat_losses
+from whatloads.analysis import applications, changes, chat_losses, several
 from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import load_vocabulary
@@ -162,6 +162,9 @@ class Worker:
                 self._publish(replace(previous, context=first, has_solutions=applications.is_in_solution(first)))
             load_vocabulary()
             context = self._project.context(replace(scenario, drafts=self._draft_files)).counted()
+            agents_in_use = previous.agents_in_use
+            if not (is_requested and agents_in_use):
+                agents_in_use = several.covered(self._project).agents
         except UsageError as error:
             self._publish_failure(scenario, error, is_requested=is_requested)
             return
@@ -192,6 +195,7 @@ class Worker:
                 message_parts=self._message_parts(context),
                 chat_losses=chat_losses.compared_with_main_chat(self._project, context),
                 has_solutions=applications.has_any(self._project, context),
+                agents_in_use=agents_in_use,
                 error="",
                 rejected_scenario=None,
                 changed_at=changed_at,

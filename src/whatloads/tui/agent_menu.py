@@ -1,11 +1,11 @@
 """The agent menu switches the agent or its chat, and sets its options, in the picker and in the command palette."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 
 from textual.app import App
 
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, NAMES
 from whatloads.engine.agent import Option
 from whatloads.model import Context
 from whatloads.presentation.signs import EVIDENCE
@@ -23,16 +23,26 @@ def _run_chosen(action: Action | None) -> None:
         action()
 
 
+def _heading(title: str) -> list[Choice[Action]]:
+    """Return a blank line and a heading. Their keywords are blank, so that typing hides them."""
+    return [Choice("", "", None), Choice(title, "", None, keywords=" ")]
+
+
 class AgentMenu:
     def __init__(self, app: App[None], context: Context, edit_scenario: Callable[[Edit], None]) -> None:
         self._app = app
         self._context = context
         self._edit_scenario = edit_scenario
 
-    def open(self) -> None:
-        heading = f"Options of {AGENTS[self._context.agent].name}"
-        choices = [*self.agents(), Choice("", "", None), Choice(heading, "", None), *self.options()]
-        self._app.push_screen(Picker("Agent", choices), _run_chosen)
+    def open(self, in_use: Collection[str]) -> None:
+        """Offer the agents in use, then the current agent's options, and then all other agents."""
+        current = self._context.agent
+        first = [agent for agent in AGENTS if agent in in_use or agent == current]
+        others = sorted((agent for agent in AGENTS if agent not in first), key=lambda agent: NAMES[agent].lower())
+        choices = [*self.agents(first), *_heading(f"Options of {NAMES[current]}"), *self.options()]
+        if others:
+            choices += [*_heading("Other agents"), *self.agents(others)]
+        self._app.push_screen(Picker("Agent", choices, filtered=True), _run_chosen)
 
     def open_chats(self) -> None:
         """Offer the main chat and each subagent."""
@@ -48,14 +58,15 @@ class AgentMenu:
             choices.append(choice(name, "subagent" if subagents[name].path else "built-in subagent", name))
         self._app.push_screen(Picker("Chat", choices, filtered=len(choices) > _MOST_WITHOUT_FILTER), _run_chosen)
 
-    def agents(self) -> Iterator[Choice[Action]]:
-        for agent in AGENTS.values():
+    def agents(self, ids: Iterable[str] = AGENTS) -> Iterator[Choice[Action]]:
+        for agent in (AGENTS[agent_id] for agent_id in ids):
             action = partial(self._edit_scenario, edits.switch_agent(agent.id))
             yield Choice(
                 agent.name,
                 f"{agent.version}, {EVIDENCE[agent.evidence]}",
                 action,
                 is_current=agent.id == self._context.agent,
+                keywords=f"{agent.name} {agent.id}",
             )
 
     def options(self) -> Iterator[Choice[Action]]:

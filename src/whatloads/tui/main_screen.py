@@ -406,7 +406,7 @@ class MainScreen(Screen[None]):
 
     def action_pick_agent(self) -> None:
         if menu := self.agent_menu():
-            menu.open()
+            menu.open(self.snapshot.agents_in_use)
 
     def action_pick_chat(self) -> None:
         context, menu = self.snapshot.context, self.agent_menu()
