@@ -39,7 +39,7 @@ def test_a_revision_and_a_clean_tree_are_what_show_sees(repo, capsys):
     everyone = [word for agent in SAMPLE_AGENTS for word in ("--agent", agent)]
     answer = repo.json("HEAD", "--home", *everyone)
     assert not answer["changed"]
-    main(["compare", "--all", "--format", "json"])
+    main(["compare", *everyone, "--format", "json"])
     shown = json.loads(capsys.readouterr().out)["agents"]
     assert [agent["tokens_before"] for agent in answer["agents"]] == [agent["tokens"] for agent in shown]
     assert repo.text("HEAD", *everyone).count("\n") == 1

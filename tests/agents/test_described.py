@@ -13,6 +13,8 @@ from whatloads.analysis import several
 
 STEP = '[[step]]\nload = "files"\nin = ["{start}"]\nnames = ["A.md"]\n'
 SKILL = with_header("body", name="s", description="Does it.")
+NAMED_RULE = with_header(inclusion="manual", name="b")
+YOLO = {"options": {"skills": "false"}}
 
 
 def test_the_stored_profiles_are_those_of_the_descriptions():
@@ -68,6 +70,7 @@ def test_a_bad_description_gives_its_line_and_cause(text, line, cause):
         (".rules", {"zed"}),
         (".junie/AGENTS.md", {"junie"}),
         (".roorules-code", {"roo-code"}),
+        (".clinerules-code", {"roo-code"}),
         (".roo/rules/a.yaml", {"roo-code"}),
         (".clinerules/a.md", {"cline"}),
         (".aider.conf.yml", {"aider"}),
@@ -122,6 +125,10 @@ def test_a_pitfall_is_a_warning(box, agent, files, problem):
         ("junie", {"AGENTS.md": "x"}, {"options": {"trusted": "false"}}, {"AGENTS.md": "excluded"}),
         ("windsurf", {".claude/skills/s/SKILL.md": SKILL}, {}, {".claude/skills/s/SKILL.md": "excluded"}),
         ("pi", {"~/p/AGENTS.md": "x"}, {"env": {"PI_CODING_AGENT_DIR": "~/p"}}, {"~/p/AGENTS.md": "loaded"}),
+        ("junie", {".junie/a.md": "x"}, {"env": {"JUNIE_GUIDELINES_FILENAME": "a.md"}}, {".junie/a.md": "loaded"}),
+        ("cline", {".cline/skills/s/SKILL.md": SKILL}, YOLO, {".cline/skills/s/SKILL.md": "excluded"}),
+        ("kiro", {".kiro/steering/a.md": NAMED_RULE}, {"message": "#a"}, {".kiro/steering/a.md": "loaded"}),
+        ("kiro", {".kiro/steering/a.md": NAMED_RULE}, {"message": "/b"}, {".kiro/steering/a.md": "loaded"}),
         ("aider", {"a.md": "x"}, {"env": {"AIDER_READ": "a.md"}}, {"a.md": "loaded"}),
     ],
 )
@@ -132,3 +139,55 @@ def test_a_status(box, agent, files, scenario, expected):
 def test_a_setting_that_is_not_modelled_is_named(box):
     box.write({".devin/config.json": '{"read_config_from": {"cursor": false}}'})
     assert "read_config_from" in notices(box.context("devin"))
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "problem", "is_hint"),
+    [
+        ("amp", {"AGENTS.md": "@a.md", "a.md": "@b.md", "b.md": "x"}, ("broken-import", "a.md"), True),
+        (
+            "kiro",
+            {".kiro/steering/a.md": with_header(inclusion="Manual")},
+            ("unscoped-rule", ".kiro/steering/a.md"),
+            True,
+        ),
+        (
+            "antigravity",
+            {".agent/rules/a.md": with_header("line\n" * 5000, trigger="manual")},
+            ("truncated", ".agent/rules/a.md"),
+            False,
+        ),
+        (
+            "windsurf",
+            {".devin/rules/a.md": with_header("x" * 12_001, trigger="glob", globs="*.ts")},
+            ("truncated", ".devin/rules/a.md"),
+            True,
+        ),
+    ],
+)
+def test_a_problem_that_rests_on_an_assumption_is_a_hint(box, agent, files, problem, is_hint):
+    project, scenario = box.write(files).ask(agent)
+    problems = project.context(scenario, audit=True).problems
+    assert [(each.code, each.path, each.is_hint) for each in problems] == [(*problem, is_hint)]
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "others", "words"),
+    [
+        ("roo-code", ".roo/rules-code/a.md", {}, 'the mode "code"'),
+        ("roo-code", ".roo/skills-code/s/SKILL.md", {}, 'the mode "code"'),
+        ("roo-code", ".roorules-ask", {}, 'the mode "ask"'),
+        ("aider", "AGENTS.md", {}, "the setting read"),
+        ("qwen-code", "QWEN.md", {".qwen/settings.json": '{"context": {"fileName": "A.md"}}'}, "context.fileName"),
+        ("amp", "a.md", {"AGENTS.md": "@a.md", "a.md": with_header(globs="[src/**]")}, "matches src/a.ts"),
+    ],
+)
+def test_a_reason_names_what_decides(box, agent, path, others, words):
+    context = box.write({path: "text", **others}).context(agent, attach=["src/a.ts"])
+    assert words in next(file.reason for file in context.files if file.path == path)
+
+
+def test_neighbouring_steps_share_their_heading(box):
+    prompt = box.write({"~/.config/zed/AGENTS.md": "mine", ".rules": "ours"}).context("zed").prompt
+    headings = [line for line in prompt.splitlines() if line.startswith("#")]
+    assert headings == ["## User's Custom Instructions", "### Personal `AGENTS.md`", "### Project Rules"]

@@ -21,7 +21,8 @@ from whatloads.agents.described.places import Places, has_nested_places
 from whatloads.agents.described.profiles import profile_of
 from whatloads.agents.described.scoping import scoping_of
 from whatloads.agents.described.texts import Texts, closing_tags
-from whatloads.engine import steps, unread
+from whatloads.agents.described.unread import explain_unread
+from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Combine, Holds, LookupGroup, Option, usual_group
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
@@ -81,7 +82,7 @@ def assemble(description: Description, builder: ContextBuilder) -> None:
         builder.explain_later(_warn_if_over, builder, skill_parts.entries, limit, "The skills", Code.SKILL_DROPPED)
     builder.explain_later(settings_files.name_unmodelled, places)
     builder.credit_link_targets()
-    builder.explain_later(_explain_unread, places, texts)
+    builder.explain_later(explain_unread, places, texts)
 
 
 def _nested_names(places: Places) -> Iterator[str]:
@@ -111,25 +112,6 @@ def _warn_if_over(builder: ContextBuilder, parts: Sequence[Part], limit: Limit, 
     largest = builder.naming.locate(max(own_parts, key=lambda part: len(part.text)).path or "")
     effect, fix = f"{subject} do not all reach the model", "Shorten them, beginning with this one, or remove some."
     builder.report(code, largest, "budget", effect, fix, cause=cause)
-
-
-def _explain_unread(places: Places, texts: Texts) -> None:
-    builder, start = places.builder, places.start
-    bases = {candidate.base for candidate in builder.unread_candidates()}
-    nested = sorted(base for base in bases if base != start and paths.is_within(base, start))
-    for step in places.description.steps:
-        texts.explain_nested(step, nested)
-    for candidate in builder.unread_candidates():
-        why = None
-        is_above = candidate.base != places.root and paths.is_within(start, candidate.base)
-        if is_above and builder.agent.id in candidate.readers and _only_from_root(places, candidate.path):
-            why = "this place counts only in the repository's root"
-        unread.mark_ignored(builder, candidate, why)
-
-
-def _only_from_root(places: Places, path: str) -> bool:
-    all_places = (place for step in places.description.steps for place in step.places)
-    return any(place.anchor is Anchor.ROOT and place.folder and f"/{place.folder}/" in path for place in all_places)
 
 
 def _lookup_groups(description: Description) -> Iterator[LookupGroup]:

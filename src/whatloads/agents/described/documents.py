@@ -101,7 +101,14 @@ def _by_default(mode: Mode, modes: Sequence[Mode], header: Header) -> Decision:
         return Decision(mode)
     if value := header.scalar(key):
         line = header.lines[key]
-        return Decision(mode, f'{key} is "{value}" (line {line}), which does not turn it on', line, key)
+        written = f'{key} is "{value}" (line {line})'
+        if mode.then is Activation.ALWAYS:
+            why = f"{written}, which is no known value and is assumed to have no effect"
+            return Decision(mode._replace(assumed=True), why, line, key)
+        is_switched_off = value == "false"
+        return Decision(mode, written if is_switched_off else f"{written}, which does not turn it on", line, key)
+    if mode.then is Activation.ALWAYS:
+        return Decision(mode, f"it has no {key}, and such a rule always loads", None, key)
     return Decision(mode, f"it has no {key}", None, key)
 
 

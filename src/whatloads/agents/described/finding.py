@@ -202,5 +202,9 @@ def _name(step: Step, hit: Hit, document: Document) -> str:
         return name
     if hit.path == hit.location.folder and str(hit.location.place) in step.called:
         return step.called[str(hit.location.place)]
-    name = paths.name(hit.path)
+    return stem(hit.path)
+
+
+def stem(path: str) -> str:
+    name = paths.name(path)
     return name.rpartition(".")[0] or name

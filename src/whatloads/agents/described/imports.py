@@ -17,7 +17,7 @@ from whatloads.engine.sources import FileKind
 from whatloads.formats.globs import plain
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import decode
-from whatloads.model import Code
+from whatloads.model import Code, Evidence, Status
 
 _CODE_SPAN = r"`[^`\n]*+`"
 _REFERENCES = {
@@ -90,7 +90,7 @@ class Expansion:
             self.pieces.append(whole._replace(text=whole.text[position:]))
 
     def _imported(self, imports: Imports, importer: Piece, reference: _Reference) -> Iterator[tuple[str, Document]]:
-        builder, written, line = self._builder, reference.written, reference.line
+        builder = self._builder
         base = self._places.start if imports.from_start else paths.parent(importer.path)
         if builder.probe and imports.from_start:
             builder.probe.varies_by_folder = True
@@ -101,7 +101,7 @@ class Expansion:
             if target in self._seen:
                 continue
             if importer.depth >= imports.depth:
-                instruction_files.exclude_too_deep(builder, target, importer.path, written, line, deepest=imports.depth)
+                self._exclude_too_deep(target, importer, reference)
                 continue
             self._seen.add(target)
             document = read_file(builder, target, _BODY if imports.strip_front_matter else _WHOLE)
@@ -109,6 +109,20 @@ class Expansion:
                 yield target, document
             elif document:
                 instruction_files.mark_empty(builder, target)
+
+    def _exclude_too_deep(self, target: str, importer: Piece, reference: _Reference) -> None:
+        builder, written, line = self._builder, reference.written, reference.line
+        guess = self._step.assumed.get("depth")
+        if not guess:
+            instruction_files.exclude_too_deep(builder, target, importer.path, written, line, deepest=importer.depth)
+            return
+        builder.assume(guess)
+        cause = "imports are assumed not to be followed that deep"
+        reason = f"{instruction_files.imported_by(builder, importer.path, line)}, but {cause}."
+        builder.set_status(target, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED, cause=importer.path)
+        effect, fix = f"`{written}` probably imports nothing", "Import it from a file nearer the start of the chain."
+        key = f"import:{written}"
+        authors.report(builder, Code.BROKEN_IMPORT, importer.path, key, effect, fix, line, hint=True, cause=cause)
 
     def _targets(self, imports: Imports, importer: str, base: str, reference: _Reference) -> list[str]:
         builder, written = self._builder, reference.written

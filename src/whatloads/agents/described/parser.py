@@ -225,7 +225,11 @@ def _check_templates(table: Table, step: Step) -> None:
 
 def _check_references(table: Table, step: Step, options: Collection[str]) -> None:
     places = list(map(str, step.places))
-    subjects = {"assumed": [*places, *step.names, *_STEP_KEYS[step.load], "step"], "called": places, "warn": places}
+    subjects = {
+        "assumed": [*places, *step.names, *_STEP_KEYS[step.load], "step", "depth"],
+        "called": places,
+        "warn": places,
+    }
     for key, allowed in subjects.items():
         table.table(key).allow(allowed)
     for option in step.only_for.values():
@@ -341,7 +345,9 @@ def _limit(parent: Table, key: str, units: Sequence[Unit]) -> Limit | None:
 def _names_from(step: Table) -> NamesFrom | None:
     if "names_from" not in step.values:
         return None
-    table = step.table("names_from").allow(NamesFrom._fields).require("files", "key")
+    table = step.table("names_from").allow(NamesFrom._fields)
+    if "files" in table.values or not table.text("variable"):
+        table.require("files", "key")
     return NamesFrom(_settings_files(table), table.text("key"), table.text("variable"), table.switch("are_paths"))
 
 

@@ -46,6 +46,7 @@ class Texts:
     _handled: set[str] = field(default_factory=set)
     _sent_texts: dict[str, str] = field(default_factory=dict)
     _matched_imports: set[str] = field(default_factory=set)
+    _last_heading: str = ""
 
     def run(self, step: Step) -> list[Part]:
         """Return the parts that the step adds to every request."""
@@ -64,7 +65,12 @@ class Texts:
         else:
             for file in finding.read(builder, step, hits):
                 parts += self._apply(step, file)
-        return [tag(f"{step.heading}\n"), *parts, *closing_tags(step)] if parts and step.heading else parts
+        if not parts or not step.heading:
+            return parts
+        if step.heading == self._last_heading and not closing_tags(step):
+            return parts  # Neighbouring steps share their heading.
+        self._last_heading = step.heading
+        return [tag(f"{step.heading}\n"), *parts, *closing_tags(step)]
 
     def explain_nested(self, step: Step, folders: Iterable[str]) -> None:
         """Give a status to the step's files in folders that no attachment has touched."""
@@ -114,8 +120,10 @@ class Texts:
             instruction_files.mark_empty(builder, path)
             return []
         builder.check_later(self._check, step, file, decision)
+        builder.check_later(self._check_size, step, file)
         signs = self.places.description.rule_signs
-        sign = documents.mentioned_names(signs, builder.scenario.message).get(file.name)
+        mentions = documents.mentioned_names(signs, builder.scenario.message)
+        mention = next((mentions[name] + name for name in (file.name, finding.stem(path)) if name in mentions), None)
         typed = f"the message holds {signs[0]}{file.name}" if signs else "it is called by name"
 
         if activation is Activation.OFF:
@@ -125,8 +133,8 @@ class Texts:
             return self._send_always(step, file, why, evidence)
         elif activation is Activation.GLOB:
             self._send_on_match(step, file, evidence)
-        elif sign:
-            self.named += self._send(step, file, _NAMED_LAYER, f"the message holds {sign}{file.name}.", evidence)
+        elif mention:
+            self.named += self._send(step, file, _NAMED_LAYER, f"the message holds {mention}.", evidence)
         elif activation is Activation.LISTED:
             reason = f"{why or 'it is a rule'}, so only its description is sent until the model asks for it."
             builder.set_status(path, Status.LISTED, reason, evidence=evidence, line=line, text=body)
@@ -166,7 +174,7 @@ class Texts:
         base = self.places.pattern_base(step, file.hit.location)
         text = None if step.imports or step.limit else self._fill(step.label, file, text=body) + "\n"
         if match := documents.first_match(self.places, step.globs, path, scoped, base, text):
-            reason = f'{scoped.key} "{match.pattern}" (line {scoped.line}) matches {builder.show(match.attachment)}.'
+            reason = self._why_matched(scoped, match)
             self.triggered += self._send(step, file, _TRIGGERED_LAYER, reason, evidence, match.attachment)
         else:
             self._mark_waiting(path, scoped, body, evidence)
@@ -177,6 +185,10 @@ class Texts:
                 return dialect.matches((pattern,), base, paths.child(base, name))
 
             builder.check_later(patterns.top_only, builder, path, scoped.patterns, scoped.line, base, matches)
+
+    def _why_matched(self, scoped: documents.Scoped, match: steps.Match) -> str:
+        attachment = self.places.builder.show(match.attachment)
+        return f'{scoped.key} "{match.pattern}" (line {scoped.line}) matches {attachment}.'
 
     def _mark_waiting(
         self, path: str, scoped: documents.Scoped, text: str, evidence: Evidence | None, importer: str | None = None
@@ -239,6 +251,10 @@ class Texts:
             self._mark_waiting(piece.path, scoped, piece.text, None, piece.importer)
         elif piece.path not in self._matched_imports:
             self._matched_imports.add(piece.path)
+            builder = self.places.builder
+            reason = f"{instruction_files.imported_by(builder, piece.importer, piece.line)}, and its "
+            reason += self._why_matched(scoped, match)
+            builder.set_status(piece.path, Status.LOADED, reason, cause=piece.importer)
             self.triggered.append(self._part(step, _TRIGGERED_LAYER, piece, match.attachment))
 
     def _within_limit(self, step: Step, file: TextFile, pieces: list[Piece]) -> tuple[list[Piece], str]:
@@ -250,11 +266,9 @@ class Texts:
             return pieces, ""
         if guess := step.assumed.get("limit"):
             builder.assume(guess)
-        why = f"a file is cut at {limit.size:,} {'bytes' if limit.unit is Unit.BYTES else 'characters'}"
         above = "\n" * (file.document.first_line - 1)
-        cut = steps.mark_truncated(builder, file.path, above + whole, above + kept, why)
-        effect, fix = f"The end of this file does not reach the model: {cut}", "Split it into smaller files."
-        authors.report(builder, Code.TRUNCATED, file.path, "size", effect, fix, hint=bool(guess), cause=why)
+        cut = steps.mark_truncated(builder, file.path, above + whole, above + kept, _why_cut(limit))
+        self._report_cut(step, limit, file.path, f"The end of this file does not reach the model: {cut}")
         room = len(kept)
         fitting: list[Piece] = []
         for piece in pieces:
@@ -265,6 +279,17 @@ class Texts:
                 builder.set_status(piece.path, Status.EXCLUDED, reason, cause=file.path)
             room -= len(piece.text)
         return fitting, cut
+
+    def _report_cut(self, step: Step, limit: Limit, path: str, effect: str) -> None:
+        builder, fix, is_assumed = self.places.builder, "Split it into smaller files.", "limit" in step.assumed
+        authors.report(builder, Code.TRUNCATED, path, "size", effect, fix, hint=is_assumed, cause=_why_cut(limit))
+
+    def _check_size(self, step: Step, file: TextFile) -> None:
+        """Report a rule that is not sent now, and will be cut when it is."""
+        status, body = self.places.builder.status_of(file.path), file.document.body
+        loads_later = status is not None and status.status in (Status.WAITING, Status.LISTED)
+        if step.limit and loads_later and _head(body, step.limit) != body:
+            self._report_cut(step, step.limit, file.path, "When this rule loads, its end does not reach the model")
 
     def _fill(self, template: str, file: TextFile, **more: str) -> str:
         description = file.document.header.scalar("description") or ""
@@ -283,6 +308,8 @@ class Texts:
                     headers.report_unscoped(builder, path, _lacks_a_mode(step, decision))
             elif written and written.name not in step.globs.keys:
                 headers.report_unscoped(builder, path, headers.wrong_key(path, written, step.globs.keys[0]))
+            elif decision.unmatched_key and decision.line:
+                headers.report_unscoped(builder, path, _lacks_a_mode(step, decision), hint=True)
         elif decision.unmatched_key and mode.then in (Activation.OFF, Activation.MANUAL):
             if mode.then is Activation.MANUAL and not mode.assumed:
                 return  # This is the documented way to write a manual rule.
@@ -302,6 +329,10 @@ def _lacks_a_mode(step: Step, decision: Decision) -> ParseError:
     values = [mode.value for mode in step.modes if mode.key == key and mode.value]
     fix = f"Set `{key}` to {steps.quoted(values)}." if values else f"Add the key `{key}`, with a value."
     return ParseError(decision.line, decision.why, f"missing:{key}", fix)
+
+
+def _why_cut(limit: Limit) -> str:
+    return f"a file is cut at {limit.size:,} {'bytes' if limit.unit is Unit.BYTES else 'characters'}"
 
 
 def _head(text: str, limit: Limit) -> str:
