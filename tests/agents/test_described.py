@@ -74,6 +74,8 @@ def test_a_bad_description_gives_its_line_and_cause(text, line, cause):
         (".roo/rules/a.yaml", {"roo-code"}),
         (".clinerules/a.md", {"cline"}),
         (".aider.conf.yml", {"aider"}),
+        (".qwen/settings.json", {"qwen-code"}),
+        (".devin/config.json", {"devin"}),
         (".kiro/skills/s/SKILL.md", {"kiro"}),
         (".windsurfrules", {"windsurf"}),
     ],

@@ -224,7 +224,10 @@ class SourceTable:
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
         if "." in folder and not self._background_folders.isdisjoint(folder.split("/")):
-            return tuple(name for name in names if self.classify("/", f"{folder}/{name}"))
+            files = {f"{folder}/{name}": name for name in names}
+            return tuple(
+                name for path, name in files.items() if self.classify("/", path) or path in self._marker_owners
+            )
         endings, beginnings = self._endings, self._hidden_beginnings
         suspects = [
             name
