@@ -36,23 +36,25 @@ def inspect(
     Relative paths count from the current folder. `env` replaces the process's environment, and with it
     the home folder. Raises `UsageError` where the command would exit with 2.
     """
+    from whatloads.agents import registry
     from whatloads.question import ask, with_one_agent
 
     settings = [
         f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (options or {}).items()
     ]
-    project, scenario = ask(
-        folder,
-        agent=agent,
-        attach=attach,
-        use_skills=use_skills,
-        message=message,
-        persona=persona,
-        subagent=subagent,
-        compacted=compacted,
-        settings=settings,
-        without=without,
-        home=home,
-        env=env,
-    )
-    return project.context(with_one_agent(project, scenario))
+    with registry.scope():
+        project, scenario = ask(
+            folder,
+            agent=agent,
+            attach=attach,
+            use_skills=use_skills,
+            message=message,
+            persona=persona,
+            subagent=subagent,
+            compacted=compacted,
+            settings=settings,
+            without=without,
+            home=home,
+            env=env,
+        )
+        return project.context(with_one_agent(project, scenario))

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.registry import FAMILIES, NAMES, expanded
+from whatloads.agents.registry import FAMILIES, Roster, expanded, roster_in
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
@@ -172,7 +172,7 @@ def load(disk: Disk, root: str) -> Config:
     if disk.kind(path) is None:
         return Config()
     try:
-        return disk.content(path).parsed(_parse)
+        return _parse(disk.content(path).data, roster_in(disk, root))
     except OSError as error:
         raise UsageError(f"{FILE_NAME} cannot be read: {error.strerror}.") from None
 
@@ -214,18 +214,21 @@ class _Lines:
         return None
 
 
-def _parse(data: bytes) -> Config:
+@lru_cache(maxsize=8)
+def _parse(data: bytes, roster: Roster) -> Config:
     text = decode(data)
     lines = _Lines(text)
     top_level = toml(data)
     if isinstance(top_level, ParseError):
         raise _syntax_error(top_level, lines)
     _validate(top_level, _TOP_LEVEL_KEYS, lines, first_line=1)
+    _validate_agents(top_level, roster, lines, first_line=1)
 
     tables = top_level.get("expect", ())
     expect = []
     for table, line in zip(tables, lines.of_tables(len(tables)), strict=True):
         _validate(table, _EXPECT_KEYS, lines, first_line=line or 1)
+        _validate_agents(table, roster, lines, first_line=line or 1)
         _validate_combination(table, lines, first_line=line or 1)
         expect.append(_expectation(table, line, lines))
     ignore = tuple(map(_parse_ignore, top_level.get("ignore", ())))
@@ -239,7 +242,7 @@ def _parse(data: bytes) -> Config:
         agents=expanded(top_level.get("agents", ())),
         first_agent=next(iter(top_level.get("agents", ())), None),
         limits=_limits(top_level, lambda key: line_of_toml_key(data, key)),
-        agent_limits=_agent_limits(top_level.get("agent", {}), data, lines),
+        agent_limits=_agent_limits(top_level.get("agent", {}), roster, data, lines),
         fail_on=top_level.get("fail_on", "error"),
         ignore=ignore,
         expect=tuple(expect),
@@ -251,13 +254,15 @@ def _limits(table: Mapping[str, Any], line_of: Callable[[str], int | None]) -> L
     return Limits(**{key: Limit(table[key], line_of(key)) for key in _LIMIT_KEYS if key in table})
 
 
-def _agent_limits(tables: Mapping[str, Mapping[str, Any]], data: bytes, lines: _Lines) -> dict[str, Limits]:
+def _agent_limits(
+    tables: Mapping[str, Mapping[str, Any]], roster: Roster, data: bytes, lines: _Lines
+) -> dict[str, Limits]:
     """Read the `[agent.ID]` tables. Those of families come first, so that a member's own table wins."""
     by_agent: dict[str, Limits] = {}
     for name in sorted(tables, key=lambda name: name not in FAMILIES):
         first_line = line_of_toml_key(data, f"agent.{name}") or lines.of_word(name) or 1
-        if name not in NAMES and name not in FAMILIES:
-            raise _mistake(_no_such_agent(name), first_line)
+        if not _is_known(name, roster):
+            raise _mistake(_no_such_agent(name, roster), first_line)
         _validate(tables[name], _LIMIT_KEYS, lines, first_line, header=f"[agent.{name}]")
         limits = _limits(tables[name], partial(lines.of_key, first_line=first_line))
         for agent in expanded([name]):
@@ -336,9 +341,18 @@ def _validate(
             raise error(key, "agents must be a list of strings. One agent's limits stand under [agent.ID], with no s.")
         if not known_keys[key].accepts(value):
             raise error(key, f"{key} must be {known_keys[key].description}.")
+
+
+def _validate_agents(table: Mapping[str, Any], roster: Roster, lines: _Lines, first_line: int) -> None:
     for name in table.get("agents", ()):
-        if name not in NAMES and name not in FAMILIES:
-            raise error(name, _no_such_agent(name))
+        if not _is_known(name, roster):
+            line = lines.of_key(name, first_line) or lines.of_word(name, first_line)
+            raise _mistake(_no_such_agent(name, roster), line)
+
+
+def _is_known(name: str, roster: Roster) -> bool:
+    """An agent with a bad description is known, so that only the commands that need it fail."""
+    return name in roster.profiles or name in roster.errors or name in FAMILIES
 
 
 def _validate_combination(test: Mapping[str, Any], lines: _Lines, first_line: int) -> None:
@@ -355,8 +369,8 @@ def _mistake(cause: str, line: int | None) -> UsageError:
     return UsageError(Notice(cause, FILE_NAME, line).message)
 
 
-def _no_such_agent(name: str) -> str:
-    return f'there is no agent "{name}". {did_you_mean(name, NAMES)}'
+def _no_such_agent(name: str, roster: Roster) -> str:
+    return f'there is no agent "{name}". {did_you_mean(name, roster.profiles)}'
 
 
 def _below_a_test(key: str) -> str:

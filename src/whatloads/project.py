@@ -8,7 +8,6 @@ from functools import partial
 
 from whatloads import config, paths, typo_trials
 from whatloads.agents import registry
-from whatloads.agents.registry import SOURCES
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.checkout import Checkout
@@ -34,6 +33,7 @@ class Project:
         machine: Machine,
         source: Store | None = None,
         checkout: Checkout | None = None,
+        roster: registry.Roster | None = None,
     ) -> None:
         """With a `source`, `folder` is a path of that store, and `checkout` is the real folder that the store shows."""
         self.machine = machine
@@ -59,8 +59,9 @@ class Project:
         if checkout is None and isinstance(self.source, RealStore):
             checkout = Checkout(self.root, _git_variables(machine))
         self.checkout = checkout
-        membership = checkout or IgnoreFiles(self.source, self.root)
-        self._scanner = Scanner(self.source, self.root, SOURCES.interest, membership)
+        self.roster = roster or registry.roster_in(disk, self.root)
+        self._membership = checkout or IgnoreFiles(self.source, self.root)
+        self._scanner = Scanner(self.source, self.root, self.roster.sources.interest, self._membership)
 
     def reopened(self) -> "Project":
         """Return the same folder with nothing read yet, for use on another thread."""
@@ -69,7 +70,7 @@ class Project:
     def with_files(self, written: Mapping[str, bytes], removed: Collection[str]) -> "Project":
         """Return the project as it would be after these changes to real paths. It shares what has been read."""
         store = overlay.DraftStore(overlay.without(self.store, frozenset(removed)), written)
-        project = Project(self.working_dir, self.machine, store, self.checkout)
+        project = Project(self.working_dir, self.machine, store, self.checkout, self.roster)
         project._tree = project._scanner.update(self.tree(), {*written, *removed})
         return project
 
@@ -158,6 +159,7 @@ class Project:
             builder.explain_later(self._record_limits_of_the_file_list, builder)
         if explain_unread:
             builder.explain_later(self._explain_gaps_in_the_file_list, builder)
+            builder.explain_later(self._explain_bad_descriptions, builder)
         builder.explain_later(self._explain_missing_hidden_files, builder)
         return builder.finish(chosen_because)
 
@@ -168,14 +170,15 @@ class Project:
         disk = self.disk(scenario)
         if not disk.is_folder(scenario.working_dir):
             raise UsageError(f"The working directory {self.naming.show(scenario.working_dir)} is gone.")
-        agent = registry.AGENTS[scenario.agent or ""]
+        agent = self.roster.agent(scenario.agent or "")
         machine = self.machine if scenario.home else replace(self.machine, home=None, variables={})
         memo = None
         if not scenario.unsaved:  # A scenario with drafts has a disk of its own, so it can share no step.
             memo = self._memos[agent.id]
             memo.start_prompt()
+        sources = self.roster.sources
         builder = ContextBuilder(
-            Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home, store=self.store),
+            Surroundings(agent, machine, disk, self.naming, sources, sees_home=scenario.home, store=self.store),
             scenario,
             partial(self._candidate_files, scenario),
             explain_unread=explain_unread,
@@ -192,6 +195,10 @@ class Project:
                 builder.notice(f"The files in this folder are not listed: {cause}.", folder)
         for notice in self.file_list_notices():
             builder.notice(notice.text)
+
+    def _explain_bad_descriptions(self, builder: ContextBuilder) -> None:
+        for error in self.roster.errors.values():
+            builder.notice(f"This agent is left out: {error.cause}", paths.child(self.root, error.file), error.line)
 
     def _explain_missing_hidden_files(self, builder: ContextBuilder) -> None:
         for path in builder.scenario.without:
@@ -220,6 +227,13 @@ class Project:
             self._disks.clear()
             self._contents.clear()
             self._memos.clear()
+        if outdated and (roster := registry.roster_in(self.disk(), self.root)) is not self.roster:
+            self.roster = roster
+            registry.bind(roster)
+            self._membership.refresh()
+            self._scanner = Scanner(self.source, self.root, roster.sources.interest, self._membership)
+            self._tree = None  # Other files are candidates now.
+            return True
         before = self._tree
         if before is not None:
             self._tree = self._scanner.update(before, changed)

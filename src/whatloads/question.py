@@ -37,6 +37,7 @@ def ask(
         with suppress(OSError, ValueError):
             paths.allow_share(os.path.realpath(folder))  # the folder may be a link to a network share
     project = Project(folder, Machine.current(env))
+    registry.bind(project.roster)
     scenario = Scenario(
         working_dir=project.working_dir,
         agent=agent,

@@ -1,11 +1,19 @@
-"""The agents that whatloads models, and how one is chosen and its options checked."""
+"""The agents that whatloads models, and how one is chosen and its options checked.
+
+A team can add agents, so each project has a `Roster`. `AGENTS`, `NAMES`, `PROFILES` and `SOURCES` show the roster
+that is bound in the current `scope`, and nothing of it outlives that scope.
+"""
 
 import importlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from whatloads.agents.described import shipped
+from whatloads.agents.described import shipped, team
 from whatloads.disk.disk import Disk
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.family import Family
@@ -14,6 +22,12 @@ from whatloads.engine.sources import Profile
 from whatloads.errors import UsageError
 from whatloads.scenario import Scenario, Setting
 from whatloads.wording import did_you_mean, plural
+
+if TYPE_CHECKING:
+    from whatloads.agents.described.description import Description
+    from whatloads.agents.described.table import DescriptionError
+
+T = TypeVar("T")
 
 _PACKAGES = (
     "intent",
@@ -35,12 +49,10 @@ _PROFILES_BY_PACKAGE: dict[str, Sequence[Profile]] = {
     package: importlib.import_module(f"whatloads.agents.{package}").PROFILES for package in _PACKAGES
 }
 _PACKAGE_OF = {profile.id: package for package, profiles in _PROFILES_BY_PACKAGE.items() for profile in profiles}
-PROFILES = {profile.id: profile for profiles in _PROFILES_BY_PACKAGE.values() for profile in profiles}
-PROFILES |= {profile.id: profile for profile in shipped.profiles()}
-DEFAULT_AGENTS = tuple(profile.id for profile in PROFILES.values() if profile.is_default)
+_SHIPPED_PROFILES = {profile.id: profile for profiles in _PROFILES_BY_PACKAGE.values() for profile in profiles}
+_SHIPPED_PROFILES |= {profile.id: profile for profile in shipped.profiles()}
+DEFAULT_AGENTS = tuple(profile.id for profile in _SHIPPED_PROFILES.values() if profile.is_default)
 """The agents to cover where nothing shows which ones a team uses."""
-NAMES = {profile.id: profile.name for profile in PROFILES.values()}
-SOURCES = SourceTable(PROFILES.values())
 FAMILIES = {
     package: tuple(profile.id for profile in profiles)
     for package, profiles in _PROFILES_BY_PACKAGE.items()
@@ -49,41 +61,162 @@ FAMILIES = {
 """The names that stand for several agents, each with its members."""
 
 
-class _LazyAgents(Mapping[str, Agent]):
-    """Imports an agent's code when it is first asked for, because most runs need only one."""
+@cache
+def _shipped_agent(name: str) -> Agent:
+    """Import an agent's code when it is first asked for, because most runs need only one."""
+    if name in _SHIPPED_PROFILES and name not in _PACKAGE_OF:
+        from whatloads.agents.described.agent import agent_of
 
-    def __init__(self) -> None:
-        self._imported: dict[str, Agent] = {}
+        return agent_of(shipped.description(name))
+    agents: Sequence[Agent] = importlib.import_module(f"whatloads.agents.{_PACKAGE_OF[name]}.agent").AGENTS
+    return next(agent for agent in agents if agent.id == name)
 
-    def __getitem__(self, name: str) -> Agent:
-        if name in self._imported:
-            return self._imported[name]
-        if name in PROFILES and name not in _PACKAGE_OF:
-            from whatloads.agents.described.agent import agent_of
 
-            self._imported[name] = agent_of(shipped.description(name))
-        else:
-            module = importlib.import_module(f"whatloads.agents.{_PACKAGE_OF[name]}.agent")
-            self._imported.update((agent.id, agent) for agent in module.AGENTS)
-        return self._imported[name]
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """The agents of one project: those that come with whatloads, and those that its team describes."""
+
+    profiles: Mapping[str, Profile]
+    sources: SourceTable
+    descriptions: "Mapping[str, Description]"
+    """The team's descriptions that can be used, by id."""
+    errors: "Mapping[str, DescriptionError]"
+    """Why each of the others cannot."""
+
+    def agent(self, name: str) -> Agent:
+        return self._team_agents[name] if name in self.descriptions else _shipped_agent(name)
+
+    @cached_property
+    def _team_agents(self) -> dict[str, Agent]:
+        from whatloads.agents.described.agent import agent_of
+
+        return {name: replace(agent_of(each), profile=self.profiles[name]) for name, each in self.descriptions.items()}
+
+
+SHIPPED = Roster(_SHIPPED_PROFILES, SourceTable(_SHIPPED_PROFILES.values()), {}, {})
+
+
+def roster_in(disk: Disk, root: str) -> Roster:
+    files = team.files_in(disk, root)
+    return _roster_with(files) if files else SHIPPED
+
+
+@lru_cache(maxsize=8)  # The key is the files' contents, so two projects share a roster only if theirs are equal.
+def _roster_with(files: tuple[team.TeamFile, ...]) -> Roster:
+    from whatloads.agents.described.table import DescriptionError
+
+    taken = {*FAMILIES, *_SHIPPED_PROFILES, *(profile.name.lower() for profile in _SHIPPED_PROFILES.values())}
+    descriptions, errors = {}, {}
+    for file in files:
+        try:
+            descriptions[file.id] = team.description_in(file, taken)
+        except DescriptionError as error:
+            errors[file.id] = error
+    own = {name: team.profile_of(description, SHIPPED.sources) for name, description in descriptions.items()}
+    profiles = _SHIPPED_PROFILES | own
+    return Roster(profiles, SourceTable(profiles.values(), in_use=own), descriptions, errors)
+
+
+def rosters_to_compare(before: Roster, after: Roster) -> tuple[Roster, Roster]:
+    """Give two revisions the same agents and candidate files. An agent loads nothing where it has no description."""
+    if before is after:
+        return before, after
+    descriptions = {**before.descriptions, **after.descriptions}
+    profiles = {**before.profiles, **after.profiles}
+    for name in before.descriptions.keys() & after.descriptions.keys():
+        sources = dict.fromkeys((*after.profiles[name].sources, *before.profiles[name].sources))
+        profiles[name] = replace(profiles[name], sources=tuple(sources))
+    table = SourceTable(profiles.values(), in_use=descriptions)
+    absent = {
+        name: replace(description, steps=(), notes=(), assumptions=(), unmodelled=())
+        for name, description in descriptions.items()
+    }
+    old, new = (Roster(profiles, table, {**absent, **side.descriptions}, side.errors) for side in (before, after))
+    return old, new
+
+
+@dataclass
+class _Scope:
+    roster: Roster = SHIPPED
+    known: dict[str, Roster] = field(default_factory=dict)
+    """The last roster of each of the team's agents. The app still draws an agent whose description has just gone."""
+
+
+_SCOPE: ContextVar[_Scope | None] = ContextVar("scope", default=None)
+
+
+@contextmanager
+def scope() -> Iterator[None]:
+    """Enclose one command or one call of `inspect`. A thread shares the scope if it runs in a copy of the context."""
+    token = _SCOPE.set(_Scope())
+    try:
+        yield
+    finally:
+        _SCOPE.reset(token)
+
+
+def bind(roster: Roster) -> None:
+    """Make this module answer for a roster until the scope ends. Outside a scope it knows only the shipped agents."""
+    if current := _SCOPE.get():
+        current.known |= dict.fromkeys(roster.descriptions, roster)
+        current.roster = roster
+
+
+def bound() -> Roster:
+    current = _SCOPE.get()
+    return current.roster if current else SHIPPED
+
+
+def _roster_of(name: str) -> Roster:
+    current = _SCOPE.get()
+    return current.known.get(name, SHIPPED) if current else SHIPPED
+
+
+class _ByAgent(Mapping[str, T]):
+    """One value for each agent of the bound roster."""
+
+    def __init__(self, value_of: Callable[[Roster, str], T]) -> None:
+        self._value_of = value_of
+
+    def __getitem__(self, name: str) -> T:
+        return self._value_of(_roster_of(name), name)
 
     def __contains__(self, name: object) -> bool:
-        return name in PROFILES
+        return name in bound().profiles
 
     def __iter__(self) -> Iterator[str]:
-        return iter(PROFILES)
+        return iter(bound().profiles)
 
     def __len__(self) -> int:
-        return len(PROFILES)
+        return len(bound().profiles)
 
 
-AGENTS: Mapping[str, Agent] = _LazyAgents()
+class _BoundSources:
+    """Stands for the source table of the bound roster."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(bound().sources, name)
+
+
+AGENTS: Mapping[str, Agent] = _ByAgent(Roster.agent)
+PROFILES: Mapping[str, Profile] = _ByAgent(lambda roster, name: roster.profiles[name])
+NAMES: Mapping[str, str] = _ByAgent(lambda roster, name: roster.profiles[name].name)
+SOURCES = cast(SourceTable, _BoundSources())
 
 
 def agent_named(name: str) -> Agent:
+    errors = bound().errors
+    if name in errors and name not in _SHIPPED_PROFILES:
+        raise UsageError(str(errors[name]))
     if name not in AGENTS:
         raise UsageError(f'There is no agent "{name}". {did_you_mean(name, [*AGENTS, *FAMILIES])}')
     return AGENTS[name]
+
+
+def require_all_descriptions() -> None:
+    """Raise `UsageError` if a description cannot be used. A gate must not pass for lack of one of its agents."""
+    if errors := bound().errors:
+        raise UsageError(f"{next(iter(errors.values()))} Until that is fixed, name the other agents with --agent.")
 
 
 def expanded(names: Iterable[str]) -> tuple[str, ...]:
@@ -131,6 +264,8 @@ def _checked_settings(settings: list[Setting], chosen: Agent) -> Iterable[Settin
     """Return one setting for each option. The values of a list add up, and otherwise the last one counts."""
     values: dict[tuple[str, str], str] = {}
     for setting in settings:
+        if setting.agent and setting.agent not in AGENTS and _roster_of(setting.agent) is not SHIPPED:
+            continue  # Its description was removed while the app was open.
         agent = agent_named(setting.agent) if setting.agent else chosen
         options = {option.key: option for option in agent.options}
         option = options.get(setting.key)

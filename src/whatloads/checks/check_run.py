@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
+from whatloads.agents import registry
 from whatloads.analysis import several
 from whatloads.checks import baseline, expectations, stray_config
 from whatloads.checks.audit import audit
@@ -119,6 +120,7 @@ def _agents_to_check(project: Project, team: config.Config, named: Sequence[str]
     chosen = several.covered(project, named)
     if named or team.agents:
         return chosen
+    registry.require_all_descriptions()
     # An agent that a test names is checked too, or the test would stop running just when the agent's last file is lost.
     added = [agent for agent in team.agents_in_tables if agent not in chosen.agents]
     if not added:

@@ -17,7 +17,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with signals.handled():
             command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
-            status: int | None = command.run(options)
+            from whatloads.agents import registry  # `--help` and `--version` have ended by now, without it.
+
+            with registry.scope():
+                status: int | None = command.run(options)
             sys.stdout.flush()
         return status or 0
     except signals.Terminated as termination:

@@ -1,12 +1,15 @@
 """`whatloads agents` lists the agents, each with its version, its evidence and its `--set` options."""
 
 import argparse
+from contextlib import suppress
 
 from whatloads.agents.registry import AGENTS, FAMILIES
 from whatloads.cli.arguments import Flags
-from whatloads.cli.output import JsonObject, as_json, bold, dim, line
+from whatloads.cli.output import JsonObject, as_json, bold, dim, line, warn
 from whatloads.engine.agent import Agent
+from whatloads.errors import UsageError
 from whatloads.presentation.signs import EVIDENCE
+from whatloads.question import ask
 from whatloads.wording import series
 
 
@@ -15,11 +18,15 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    with suppress(UsageError):  # Without a folder, there are still the shipped agents to list.
+        project, _ = ask(".")
+        for error in project.roster.errors.values():
+            warn(f"notice: {error}")
     if options.format == "json":
         as_json({"agents": [_agent_json(agent) for agent in AGENTS.values()]})
         return
     for agent in AGENTS.values():
-        line(bold(f"{agent.id:17}"), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
+        line(bold(f"{agent.id:16} "), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"
             line(f"  --set {usage:29}", dim(option.help))

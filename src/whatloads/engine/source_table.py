@@ -1,7 +1,7 @@
 """Which agents read which file, derived from the sources that the agents declare."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -44,7 +44,9 @@ class _Row(NamedTuple):
 
 
 class SourceTable:
-    def __init__(self, profiles: Iterable[Profile]) -> None:
+    def __init__(self, profiles: Iterable[Profile], in_use: Collection[str] = ()) -> None:
+        """The agents `in_use` count as having files, whatever the repository holds."""
+        self._in_use = frozenset(in_use)
         self._profiles = {profile.id: profile for profile in profiles}
         in_project = [
             (profile.id, source)
@@ -70,7 +72,9 @@ class SourceTable:
         solutions = [(agent, source) for agent, source in in_project if source.kind is FileKind.SOLUTION]
         self._solution_endings = tuple(ending for _, source in solutions for ending in source.endings)
         self._owned_solutions = [(agent, source) for agent, source in solutions if source.ownership is Ownership.OWNED]
-        self.agent_folders = self._background_folders | frozenset(
+        # A team's agent may read in a folder such as `docs`, which remains an ordinary folder for all the others.
+        dot_folders = frozenset(name for name in self._background_folders if name.startswith("."))
+        self.agent_folders = dot_folders | frozenset(
             source.pattern.partition("/")[0] for _, source in self._sources if "/" in source.pattern
         )
         """The names of the folders that hold agents' files, such as `.claude`."""
@@ -93,7 +97,7 @@ class SourceTable:
 
     def agents_with_files(self, root: str, files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
         """Return the agents that own any of these files. With `shared`, a file such as AGENTS.md counts too."""
-        agents: set[str] = set()
+        agents = set(self._in_use)
         for path in files:
             if candidate := self.classify(root, self.with_right_name(root, path) or path):
                 agents.update(candidate.owners)
@@ -223,10 +227,13 @@ class SourceTable:
 
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
-        if "." in folder and not self._background_folders.isdisjoint(folder.split("/")):
+        solutions = self._solution_endings
+        if not self._background_folders.isdisjoint(folder.split("/")):
             files = {f"{folder}/{name}": name for name in names}
             return tuple(
-                name for path, name in files.items() if self.classify("/", path) or path in self._marker_owners
+                name
+                for path, name in files.items()
+                if self.classify("/", path) or path in self._marker_owners or name.endswith(solutions)
             )
         endings, beginnings = self._endings, self._hidden_beginnings
         suspects = [
@@ -238,7 +245,6 @@ class SourceTable:
             return ()
         # Outside the agents' folders only a file's own name can make it a candidate.
         prefix = f"{folder}/" if self.speller(None).is_near_a_folder(folder) else ""
-        solutions = self._solution_endings
         markers = () if folder else self._marker_owners
         return tuple(
             name

@@ -131,7 +131,7 @@ def rules_of(project: Project, context: Context, *, with_tokens: bool = True) ->
 
     Without `with_tokens`, each rule's tokens are 0, which saves loading the tokenizer.
     """
-    scoping = AGENTS[context.agent].scoping
+    scoping = project.roster.agent(context.agent).scoping
     if not scoping:
         return []
     disk = project.disk(context.scenario)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -39,7 +40,7 @@ class Verifier:
         else:
             self._verified, self._stop = context, threading.Event()
             self._show_progress("starting")
-            self._thread = threading.Thread(target=self._run, args=(context, self._stop))
+            self._thread = threading.Thread(target=copy_context().run, args=(self._run, context, self._stop))
             self._thread.start()
 
     def discard_if_outdated(self, context: Context | None) -> None:

@@ -38,7 +38,7 @@ from whatloads.agents.described.table import MOST_ITEMS, DescriptionError, Table
 from whatloads.formats import settings
 from whatloads.formats.front_matter import ParseError, as_text
 from whatloads.formats.globs.plain import Bare
-from whatloads.formats.text import decode
+from whatloads.formats.text import decode, visible_line
 from whatloads.model import Evidence
 from whatloads.wording import did_you_mean, series
 
@@ -54,6 +54,9 @@ _ID = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _ALTERNATIVES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _VARIABLE = re.compile(r"\{([^{}]*+)\}")
 _PLAIN_NAME = re.compile(r"[\w.@+ -]+")
+_PLAIN_WORDS = re.compile(r"(?!.*(?i:www\.))[^\W_](?:[^\W_]|[ .+()-]){0,39}")
+"""What no terminal, Markdown or HTML takes for markup or a link."""
+_FOLDER_VARIABLE_ENDINGS = ("_DIR", "_HOME", "_ROOT")
 
 _TOP_KEYS = (
     *("version", "id", "name", "heading", "release", "evidence", "about", "links", "notes", "assumptions", "owns"),
@@ -79,6 +82,30 @@ _STEP_KEYS = {
 
 def parse(data: bytes, agent_id: str, file: str) -> Description:
     """`agent_id` is the file's name without `.toml`, and `file` its path for messages. Raises `DescriptionError`."""
+    return _description(_top_table(data, agent_id, file), agent_id)
+
+
+def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collection[str]) -> Description:
+    """Like `parse`, but also refuse what could carry markup, or a private value, into shared output."""
+    top = _top_table(data, agent_id, file)
+    description = _description(top, agent_id)
+    steps = top.tables("step")
+    for table, key in [(top, "name"), (top, "heading"), (top, "release"), *((step, "title") for step in steps)]:
+        if not all(map(_PLAIN_WORDS.fullmatch, table.texts(key))):
+            table.fail(key, f"{key} must be at most 40 letters, digits, spaces and . + - ( ), and no web address.")
+    if " ".join(description.name.lower().split()) in taken_names:
+        top.fail("name", f'"{description.name}" is the name of an agent that comes with whatloads.')
+    if any(sign != visible_line(sign) for sign in (*description.rule_signs, *description.skill_signs)):
+        top.fail("mention", "mention may hold only visible characters.")
+    if not all(variable.endswith(_FOLDER_VARIABLE_ENDINGS) for variable in description.moved_by.values()):
+        top.fail("moved_by", f"a variable in moved_by must end in {series(_FOLDER_VARIABLE_ENDINGS, 'or')}.")
+    for step in steps:
+        if "names_from" in step.values:
+            step.fail("names_from", "a team's description cannot use names_from, which could quote a private setting.")
+    return description
+
+
+def _top_table(data: bytes, agent_id: str, file: str) -> Table:
     if not _ID.fullmatch(agent_id):
         raise DescriptionError(file, 1, "the file's name must be an id of small letters, digits and hyphens.")
     if len(data) > LARGEST_FILE:
@@ -86,7 +113,10 @@ def parse(data: bytes, agent_id: str, file: str) -> Description:
     values = settings.toml(data)
     if isinstance(values, ParseError):
         raise DescriptionError(file, values.line or 1, f"{values.cause}.")
-    top = Table(values, file, decode(data).split("\n"))
+    return Table(values, file, decode(data).split("\n"))
+
+
+def _description(top: Table, agent_id: str) -> Description:
     if top.number("version", FORMAT_VERSION, most=_LARGEST_LIMIT) != FORMAT_VERSION:
         top.fail("version", f"this whatloads reads only version {FORMAT_VERSION} of the format; upgrade it.")
     top.allow(_TOP_KEYS).require("step")
@@ -221,6 +251,8 @@ def _check_templates(table: Table, step: Step) -> None:
             table.fail(key, f"{key} may hold only {series(f'{{{field}}}' for field in allowed)}.")
         if any(used.count(field) != 1 for field in fields) or used.count("description") > 1:
             table.fail(key, "a label must hold {text} once, and {description} may stand only once.")
+        if used.count("name") > 2:
+            table.fail(key, "{name} may stand at most twice.")
 
 
 def _check_references(table: Table, step: Step, options: Collection[str]) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import config, paths
-from whatloads.agents.registry import SOURCES
+from whatloads.agents import registry
+from whatloads.agents.registry import SOURCES, Roster
 from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
@@ -26,8 +27,10 @@ _WORKING_TREE = "the working tree"
 class RevisionProject(Project):
     """A project with exactly the files of a revision. Each counts, even if a line of a .gitignore matches it."""
 
-    def __init__(self, working_dir: str, machine: Machine, source: Store, folders: Mapping[str, Folder]) -> None:
-        super().__init__(working_dir, machine, source)
+    def __init__(
+        self, working_dir: str, machine: Machine, source: Store, folders: Mapping[str, Folder], roster: Roster
+    ) -> None:
+        super().__init__(working_dir, machine, source, roster=roster)
         self._whole_tree = Tree(self.root, folders, complete=True)
 
     def tree(self) -> Tree:
@@ -35,7 +38,7 @@ class RevisionProject(Project):
 
     def reading_from(self, source: Store) -> "RevisionProject":
         """Return a project with the same file list, which has read nothing yet."""
-        return RevisionProject(self.working_dir, self.machine, source, self._whole_tree.folders)
+        return RevisionProject(self.working_dir, self.machine, source, self._whole_tree.folders, self.roster)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,13 @@ def opened(project: Project, scenario: Scenario, first: str, second: str | None)
         if not any(Disk(store).is_folder(scenario.working_dir) for store in (old_store, new_store)):
             working_dir = project.naming.show(scenario.working_dir)
             raise UsageError(f"There is no folder {working_dir} in {old.name} or in {new.name}.")
-        yield _side(project, scenario, old_store, old.commit), _side(project, scenario, new_store, new.commit)
+        rosters = [registry.roster_in(Disk(store), project.root) for store in (old_store, new_store)]
+        old_roster, new_roster = registry.rosters_to_compare(*rosters)
+        registry.bind(new_roster)
+        yield (
+            _side(project, scenario, old_store, old.commit, old_roster),
+            _side(project, scenario, new_store, new.commit, new_roster),
+        )
 
 
 def differs(before: Side, old_path: str, after: Side, new_path: str) -> bool | None:
@@ -101,6 +110,8 @@ def changed_files(before: Side, after: Side) -> list[str]:
 def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
     """Choose the agents from both sides, so that a change cannot hide by taking its agent off the team."""
     team = [agent for side in reversed(sides) for agent in side.team]
+    if not named and not sides[-1].team:
+        registry.require_all_descriptions()
     candidate_files = (path for side in sides for path in side.project.tree().candidate_files)
     return chosen(named, team, sides[0].project.root, lambda: sorted(set(candidate_files)))
 
@@ -136,15 +147,20 @@ def _revisions(git: Git, first: str, second: str | None) -> tuple[_Revision, _Re
     return _Revision(f"the merge base with {left}", git.merge_base(left, right)), resolved(right)
 
 
-def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str | None) -> Side:
-    notices = []
+def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str | None, roster: Roster) -> Side:
+    notices = [f"A description in {store.name} is left out: {error}" for error in roster.errors.values()]
+    for agent, description in roster.descriptions.items():
+        if not description.steps:
+            notices.append(f"{agent} has no description in {store.name}, so it loads nothing there.")
     if (kind := Disk(store).kind(scenario.working_dir)) is not Kind.FOLDER:
         store.add_folder(paths.relative(scenario.working_dir, real.root))
         problem = "is no folder" if kind else "does not exist"
         notices.append(f"{real.naming.show(scenario.working_dir)} {problem} in {store.name}, so it counts as empty.")
     try:
         settings = config.load(Disk(store), real.root)
-        team, ignore = settings.agents, settings.ignore
+        # An old revision may name an agent whose description it has never had in a usable form.
+        team = tuple(agent for agent in settings.agents if agent in roster.profiles or agent in registry.bound().errors)
+        ignore = settings.ignore
     except UsageError as error:
         if commit is None or isinstance(error, GitError):
             raise
@@ -153,7 +169,7 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
     # With the team known, the file is hidden, so that an error in an old revision cannot stop the diff.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
     mounted, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
-    project = RevisionProject(mounted.working_dir, mounted.machine, mounted.source, _folders_of(store))
+    project = RevisionProject(mounted.working_dir, mounted.machine, mounted.source, _folders_of(store), roster)
     scenario = replace(scenario, working_dir=project.working_dir)
     return Side(store, commit, project, scenario, team, ignore, tuple(notices))
 

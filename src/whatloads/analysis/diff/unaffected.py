@@ -58,6 +58,7 @@ class UnaffectedFolders:
         self._known_skills = skills_of(*asked)
         self._have_the_same_inputs = (
             asked[0].scenario == asked[1].scenario
+            and before.project.roster is after.project.roster
             and before.project.tree().candidate_files == after.project.tree().candidate_files
         )
 
