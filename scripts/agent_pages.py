@@ -45,7 +45,9 @@ Choose an agent with `--agent ID`, or with `a` in the app. `whatloads agents` li
 """
 _IN_USE_TEXT = """\
 `check`, `compare` and `report` cover Aider and the agents below it only if the repository has files of their own,
-or if `agents` in `.whatloads.toml` names them. An `AGENTS.md` or another agent's file is not enough."""
+or if `agents` in `.whatloads.toml` names them. An `AGENTS.md` or another agent's file is not enough.
+
+A team can [describe its own agent](../own-agent.md) in the same way."""
 _EVIDENCE_WORDS = {Evidence.RECORDED: "Run", Evidence.SOURCE: "Source", Evidence.DOCUMENTED: "Documentation"}
 _EVIDENCE_SENTENCES = {
     Evidence.RECORDED: "The real agent was run, and its requests were recorded.",

@@ -193,3 +193,21 @@ def test_neighbouring_steps_share_their_heading(box):
     prompt = box.write({"~/.config/zed/AGENTS.md": "mine", ".rules": "ours"}).context("zed").prompt
     headings = [line for line in prompt.splitlines() if line.startswith("#")]
     assert headings == ["## User's Custom Instructions", "### Personal `AGENTS.md`", "### Project Rules"]
+
+
+def test_a_system_file_replaces_the_base_prompt_of_pi(box):
+    assert "Base prompt" in box.write({"AGENTS.md": "Top"}).context("pi").prompt
+    assert "Base prompt" not in box.write({".pi/SYSTEM.md": "Mine"}).context("pi").prompt
+
+
+def test_qwen_code_sends_a_scoped_rule_as_a_reminder(box):
+    box.write({".qwen/rules/a.md": with_header("Zebra", paths='"*.ts"'), "a.ts": ""})
+    _, _, reminder = box.context("qwen-code", attach=["a.ts"]).prompt.partition("<system-reminder>")
+    assert "Zebra" in reminder.partition("</system-reminder>")[0]
+
+
+@pytest.mark.parametrize(("cli", "status"), [("false", "loaded"), ("true", "waiting")])
+def test_antigravitys_cli_cannot_call_a_rule_by_name(box, cli, status):
+    box.write({".agents/rules/a.md": with_header("Zebra", trigger="manual")})
+    context = box.context("antigravity", message="@a", options={"cli": cli})
+    assert statuses(context) == {".agents/rules/a.md": status}

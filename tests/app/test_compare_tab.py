@@ -61,15 +61,15 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         assert [row.key for row in app.main.panes.tabs[Tab.COMPARE].outline.rows] == ["AGENTS.md"]
 
 
-async def test_all_eleven_fit_120_columns_and_scroll_at_80():
+async def test_the_columns_of_all_agents_scroll():
     async with running() as (app, pilot):
         await press(pilot, *TO_COMPARE, "A")
-        assert len(agents(app)) == 11
+        assert len(agents(app)) == 27
         assert re.search(r"Intent .* Auto-", screen_text(app))
         await pilot.resize_terminal(*NARROW)
         await settle(pilot)
-        assert "5 more ›" in screen_text(app)
-        await press(pilot, *["right"] * 10)
+        assert "21 more ›" in screen_text(app)
+        await press(pilot, *["right"] * 8)
         assert "‹ 5 more" in screen_text(app)
         assert "Auto-" in screen_text(app)
 

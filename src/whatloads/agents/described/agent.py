@@ -53,19 +53,22 @@ def assemble(description: Description, builder: ContextBuilder) -> None:
         builder.probe.rereads_parent_folders = description.starts_at_root
         builder.probe.nested_names = tuple(_nested_names(places))
 
-    builder.parts.append(placeholder("Base prompt and tools"))
+    base_prompt = placeholder("Base prompt and tools")
     texts, skill_parts = Texts(places), skills.collect(places)
     first_skills_step = next((step for step in description.steps if step.load is Load.SKILLS), None)
     instructions: list[Part] = []
     for step in description.steps:
         if step.load is not Load.SKILLS:
             parts = texts.run(step)
+            if parts and step.replaces_base_prompt:
+                base_prompt = placeholder("Tools")
             instructions += parts
             builder.parts += parts
         elif step is first_skills_step and skill_parts.entries:
             if step.heading:
                 builder.parts.append(tag(f"{step.heading}\n"))
             builder.parts += [*skill_parts.entries, *closing_tags(step)]
+    builder.parts.insert(0, base_prompt)
     builder.parts += texts.index
     builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
     if builder.scenario.message:

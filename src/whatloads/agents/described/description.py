@@ -212,6 +212,9 @@ class Step:
     imports: Imports | None
     limit: Limit | None
     strip_comments: bool
+    replaces_base_prompt: bool
+    match_tag: str
+    """The name of a tag around each rule that a matching file has loaded."""
     sort: Sort
     same: Same
     name_key: str
@@ -260,6 +263,8 @@ class Description:
     """The folders of the home folder that a variable moves, each with that variable."""
     rule_signs: tuple[str, ...]
     """The key `mention.rule`."""
+    no_rule_signs_if: str
+    """The key `mention.rule_unless`: a switch with which no rule can be called by name."""
     skill_signs: tuple[str, ...]
     """The key `mention.skill`."""
     instructions_limit: Limit | None

@@ -67,11 +67,11 @@ _COMMON_KEYS = ("load", "title", "when", "in", "up_to", "same", "heading", "labe
 _TEXT_KEYS = (
     *_COMMON_KEYS,
     *("id", "unless", "names", "names_from", "any_case", "skip", "pick", "send", "globs", "imports", "limit"),
-    *("strip_comments", "sort"),
+    *("strip_comments", "sort", "replaces_base_prompt"),
 )
 _STEP_KEYS = {
     Load.FILES: _TEXT_KEYS,
-    Load.RULES: (*_TEXT_KEYS, "front_matter", "modes", "entry", "name_key", "called", "warn"),
+    Load.RULES: (*_TEXT_KEYS, "front_matter", "modes", "entry", "name_key", "called", "warn", "match_tag"),
     Load.SKILLS: (
         *_COMMON_KEYS,
         *("front_matter", "modes", "globs", "entry", "depth", "require", "loose", "ignore_files", "excerpt"),
@@ -123,7 +123,10 @@ def _description(top: Table, agent_id: str) -> Description:
     if top.text("id", agent_id) != agent_id:
         top.fail("id", f'id must be "{agent_id}", like the name of the file.')
     options = _options(top)
-    mention = top.table("mention").allow(("rule", "skill"))
+    mention = top.table("mention").allow(("rule", "rule_unless", "skill"))
+    switches = [key for key, option in options.items() if option.is_switch]
+    if mention.text("rule_unless") not in ("", *switches):
+        mention.fail("rule_unless", "rule_unless must name an option that is a switch.")
     name = top.text("name") or agent_id
     return Description(
         id=agent_id,
@@ -142,6 +145,7 @@ def _description(top: Table, agent_id: str) -> Description:
         trust=_places(top, "trust", options),
         moved_by=top.text_table("moved_by"),
         rule_signs=mention.texts("rule"),
+        no_rule_signs_if=mention.text("rule_unless"),
         skill_signs=mention.texts("skill"),
         instructions_limit=_limit(top, "instructions_limit", list(Unit)),
         skills_limit=_limit(top, "skills_limit", list(Unit)),
@@ -222,6 +226,8 @@ def _step(table: Table, options: Collection[str]) -> Step:
         imports=_imports(table),
         limit=_limit(table, "limit", [Unit.CHARS, Unit.BYTES]),
         strip_comments=table.switch("strip_comments"),
+        replaces_base_prompt=table.switch("replaces_base_prompt"),
+        match_tag=table.text("match_tag"),
         sort=table.choice("sort", Sort.PATH),
         same=table.choice("same", Same.FIRST_OF_NAME if is_skills else Same.NEVER),
         name_key=table.text("name_key"),

@@ -34,6 +34,12 @@ class Places:
     def option(self, key: str) -> str:
         return self.builder.options.get(key, self.description.options[key].default)
 
+    @property
+    def rule_signs(self) -> tuple[str, ...]:
+        """The signs that call a rule by name, with the scenario's options."""
+        switch = self.description.no_rule_signs_if
+        return () if switch and self.option(switch) == "true" else self.description.rule_signs
+
     def filled(self, path: str) -> str:
         """Put the options' values into a folder or a name."""
         return re.sub(r"\{([^{}]*)\}", lambda match: self._as_name(match[1]), path)

@@ -11,7 +11,7 @@ from whatloads.agents.described.finding import Hit, TextFile
 from whatloads.agents.described.imports import Expansion, Piece, ScopedImport
 from whatloads.agents.described.places import Places
 from whatloads.engine import instruction_files, steps
-from whatloads.engine.builtin_parts import tag
+from whatloads.engine.builtin_parts import tag, tagged
 from whatloads.engine.problems import authors, headers, parse_errors, patterns
 from whatloads.engine.problems.imports import report_plain_imports
 from whatloads.formats.front_matter import ParseError
@@ -121,7 +121,7 @@ class Texts:
             return []
         builder.check_later(self._check, step, file, decision)
         builder.check_later(self._check_size, step, file)
-        signs = self.places.description.rule_signs
+        signs = self.places.rule_signs
         mentions = documents.mentioned_names(signs, builder.scenario.message)
         mention = next((mentions[name] + name for name in (file.name, finding.stem(path)) if name in mentions), None)
         typed = f"the message holds {signs[0]}{file.name}" if signs else "it is called by name"
@@ -175,7 +175,8 @@ class Texts:
         text = None if step.imports or step.limit else self._fill(step.label, file, text=body) + "\n"
         if match := documents.first_match(self.places, step.globs, path, scoped, base, text):
             reason = self._why_matched(scoped, match)
-            self.triggered += self._send(step, file, _TRIGGERED_LAYER, reason, evidence, match.attachment)
+            parts = self._send(step, file, _TRIGGERED_LAYER, reason, evidence, match.attachment)
+            self.triggered += tagged(step.match_tag, parts) if step.match_tag else parts
         else:
             self._mark_waiting(path, scoped, body, evidence)
         dialect = documents.dialect_of(step.globs)
