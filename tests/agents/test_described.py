@@ -35,6 +35,8 @@ def test_one_step_is_a_description(start):
         ("version = 2\nnew = 1\n" + STEP, 1, "only version 1"),
         ('name = "x"\nnmae = "x"\n' + STEP, 2, '"nmae"'),
         ('id = "zed"\n' + STEP, 1, '"mine"'),
+        (STEP + 'mention = { skill = "/" }\n', 5, "Move it above"),
+        (STEP.replace("files", "rules") + 'modes = [{ then = "always" }, { has = "x", then = "off" }]\n', 5, "last"),
         ("name = \n", 1, "not TOML"),
         ('name = "x"\n', 1, '"step"'),
         (STEP + STEP + 'pick = "last"\n', 9, '"last"'),

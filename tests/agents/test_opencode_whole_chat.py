@@ -86,7 +86,7 @@ def test_servers_plugins_and_urls_are_named_without_their_secrets(box):
 
 
 def test_the_limit_of_the_search_for_missed_files_is_named(box, monkeypatch):
-    monkeypatch.setattr("whatloads.agents.opencode.globbing._MOST_ENTRIES_IN_BRIEF", 3)
+    monkeypatch.setattr("whatloads.agents.opencode.globbing.MOST_ENTRIES_IN_BRIEF", 3)
     context = context_of(box, {f"docs/a/{name}.md": "x" for name in "abcd"}, {"instructions": ["docs/*.md"]})
     assert "more than 3 files" in notices(context)
     assert context.limits_hit == ()

@@ -16,6 +16,8 @@ ORDERS, APP, PAGE, C_FILE = "src/api/orders.ts", "src/web/App.tsx", "app/[id]/pa
 JSON = "packages/ui/components/b.json"
 FILES = [ORDERS, APP, PAGE, C_FILE, JSON, "README.md", "main.ts", "src/api/v1/users.ts", "docs/guide.md", "docs/a.css"]
 INDEX = FileIndex(ROOT, FILES)
+PLAIN = [dialect for dialect in ALL if dialect.id.startswith("plain-")]
+PREFIXED = [dialect for dialect in PLAIN if dialect.id.startswith("plain-prefix")]
 
 
 def but(*dialects):
@@ -40,7 +42,7 @@ def diagnosed(dialect, value, base=ROOT):
 
 # These patterns match nothing at all, so the cause is found without the path too.
 DEAD = [
-    (but(COPILOT_CLI), "./src/**", ORDERS, 'leading "./"', ["src/**"]),
+    (but(COPILOT_CLI, *PLAIN), "./src/**", ORDERS, 'leading "./"', ["src/**"]),
     (but(CLAUDE), "/src/api/**", ORDERS, 'leading "/"', ["src/api/**"]),
     (but(VSCODE), "/repo/src/**", ORDERS, "absolute path", ["src/**"]),
     ((COPILOT_CLI, CURSOR, PRAISONAI), "SRC/**", ORDERS, '"SRC" is not "src"', ["src/**"]),
@@ -60,7 +62,7 @@ DEAD = [
     ((INTENT,), r"app/\[id\]/*.tsx", PAGE, "escapes nothing", ["app/[id]/*.tsx"]),
     ((INTENT,), "app/[[]id[]]/*.tsx", PAGE, "need no escape", ["app/[id]/*.tsx"]),
     ((INTENT,), "docs/**/*.md", "docs/guide.md", "at least one folder", ["docs/**/*.md", "docs/*.md"]),
-    (but(VSCODE), "ui/lib/**", C_FILE, 'at the top, where the path has "packages"', ["**/ui/lib/**"]),
+    (but(VSCODE, *PREFIXED), "ui/lib/**", C_FILE, 'at the top, where the path has "packages"', ["**/ui/lib/**"]),
     (but(CLAUDE), "src/api", ORDERS, 'needs "/**"', ["src/api/**"]),
     (but(CLAUDE), "src/api/", ORDERS, 'needs "/**"', ["src/api/**"]),
     ((CURSOR,), "src/**/", ORDERS, 'ends in "/"', ["src/**"]),

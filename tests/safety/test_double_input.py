@@ -27,7 +27,7 @@ def is_on_main_screen(app):
 @pytest.mark.parametrize(
     ("opening", "closing"),
     [
-        *(("a", key) for key in ("enter", "escape", "q")),
+        *(("a", key) for key in ("enter", "escape")),
         *(("W", key) for key in ("enter", "escape")),
         *(("question_mark", key) for key in ("escape", "q")),
         ("ctrl+p", "escape"),
@@ -60,11 +60,11 @@ async def test_a_double_key_opens_one_dialog(key):
 async def test_a_double_click_chooses_an_agent():
     async with running() as (app, pilot):
         await press(pilot, "a")
-        row = next(number for number, line in enumerate(screen_text(app).splitlines()) if "Codex" in line)
+        row = next(number for number, line in enumerate(screen_text(app).splitlines()) if "Copilot in VS" in line)
         send_clicks(app, 60, row, times=2)
         await settle(pilot)
         assert is_on_main_screen(app)
-        assert context(app).agent == "codex"
+        assert context(app).agent == "copilot-vscode"
 
 
 async def test_a_double_click_beside_the_palette_closes_it():

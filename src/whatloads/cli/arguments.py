@@ -140,6 +140,7 @@ def question(
     For a command with several agents, those that lack the subagent are taken out of `options.agents` with a notice.
     A command that reports them itself passes `keep_agents`.
     """
+    from whatloads.cli.progress import progress_line
     from whatloads.question import ask, with_one_agent
 
     project, scenario = ask(
@@ -160,7 +161,8 @@ def question(
         if scenario.subagent is not None and not keep_agents:
             options.agents = _agents_with_subagent(project, scenario, options.agents)
         return project, scenario
-    return project, with_one_agent(project, scenario, about=[options.path] if "path" in options else [])
+    with progress_line():  # Choosing an agent can take a scan of the repository.
+        return project, with_one_agent(project, scenario, about=[options.path] if "path" in options else [])
 
 
 def _agents_with_subagent(project: "Project", scenario: "Scenario", named: Sequence[str]) -> Sequence[str]:

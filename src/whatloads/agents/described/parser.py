@@ -202,6 +202,9 @@ def _usual_title(step: Step) -> str:
 
 def _step(table: Table, options: Collection[str]) -> Step:
     load = table.choice("load", Load.FILES)
+    for key in table.values:
+        if key in _TOP_KEYS and key not in (*_STEP_KEYS[load], "id", "name"):
+            table.fail(key, f"{key} is a key of the whole file. Move it above the first [[step]].")
     table.allow(_STEP_KEYS[load]).require("load", "in")
     is_skills = load is Load.SKILLS
     if not is_skills and "names_from" not in table.values:
@@ -221,7 +224,7 @@ def _step(table: Table, options: Collection[str]) -> Step:
         pick=table.choice("pick", Pick.ALL),
         send=table.choice("send", Send.TEXT),
         front_matter=table.choice("front_matter", FrontMatter.NONE if load is Load.FILES else FrontMatter.YAML),
-        modes=tuple(map(_mode, table.tables("modes"))),
+        modes=_modes(table),
         globs=_globs(table),
         imports=_imports(table),
         limit=_limit(table, "limit", [Unit.CHARS, Unit.BYTES]),
@@ -275,7 +278,7 @@ def _check_references(table: Table, step: Step, options: Collection[str]) -> Non
             table.fail("only_for", f'there is no option "{option}".')
     has_glob_mode = any(mode.then is Activation.GLOB for mode in step.modes)
     if step.globs is None and (has_glob_mode or (step.imports and step.imports.as_rules)):
-        table.fail("modes" if has_glob_mode else "imports", "this needs the key globs, which names the patterns' key.")
+        table.fail("modes" if has_glob_mode else "imports", 'this needs a line such as globs = { keys = ["paths"] }.')
     if step.load is Load.SKILLS and any(place.anchor in (Anchor.TOUCHED, Anchor.ELSEWHERE) for place in step.places):
         table.fail("in", "skills cannot come from {touched} or {elsewhere}.")
 
@@ -327,6 +330,13 @@ def _name(table: Table, name: str, options: Collection[str]) -> str:
         table.fail("names", f'"{name}" has a wildcard, so its folder belongs in the key "in".')
     _path(table, "names", last, options, wildcards=1)
     return name
+
+
+def _modes(step: Table) -> tuple[Mode, ...]:
+    modes = tuple(map(_mode, step.tables("modes")))
+    if any(not mode.key for mode in modes[:-1]):
+        step.fail("modes", "a row without a condition fits every file, so it must be the last.")
+    return modes
 
 
 def _mode(table: Table) -> Mode:
