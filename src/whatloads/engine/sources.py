@@ -10,7 +10,7 @@ from whatloads.disk.disk import Disk
 
 _GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
 _BRACES = re.compile(r"\{(.*?)\}")
-_GLOB_TOKEN = re.compile(r"\*\*/|.")
+_GLOB_TOKEN = re.compile(r"\*\*/|[*{,}]|[^*{,}]+")
 
 
 class FileKind(StrEnum):
