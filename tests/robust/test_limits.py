@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from sandbox import notices, statuses, with_header
 
+from whatloads.agents.described import parser, table, team
 from whatloads.agents.gemini_cli import imports as gemini
 from whatloads.agents.gemini_cli import system_prompt
 from whatloads.agents.opencode import globbing
@@ -38,6 +39,13 @@ STATED = {
     "the indexes": [system_prompt.MOST_INDEXES],
     "the imports of one PraisonAI": [praisonai.MOST_IMPORTS],
     "the Markdown": [markdown.MOST_PARSED_LINES, markdown.MOST_PARSED_INLINE, markdown.DEEPEST_BLOCK],
+    "descriptions in one repository": [team.MOST_AGENTS],
+    "one description": [parser.LARGEST_FILE / 1024],
+    "a list or a table": [table.MOST_ITEMS],
+    "a string": [table.LONGEST_TEXT],
+    "`name`, `release` and `title`": [parser.LONGEST_NAME],
+    "the pairs of a place and a name": [parser.MOST_LOOKUPS],
+    "the depth of imports": [parser.DEEPEST_IMPORT, parser.DEEPEST_SKILL],
     "the places in one file": [phrase.MOST_PAIRS],
     "the search of the folders that git ignores": [ignored_folders.MOST_FOLDERS],
 }
@@ -48,7 +56,7 @@ def test_the_page_states_the_limits_of_the_code():
     rows = re.findall(r"(?m)^\| (.+?) \| (\d.*?) \|", page)
     for (what, limit), (beginning, numbers) in zip(rows, STATED.items(), strict=True):
         assert what.startswith(beginning)
-        assert [float(number) for number in re.findall(r"[\d.]+", limit.replace(",", ""))] == numbers, what
+        assert [float(number) for number in re.findall(r"\d[\d.]*", limit.replace(",", ""))] == numbers, what
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-cli", "copilot-vscode", "intent-coding", "praisonai"])

@@ -45,6 +45,7 @@ from whatloads.wording import did_you_mean, series
 LARGEST_FILE = 32 * 1024
 MOST_LOOKUPS = 200
 """How many pairs of a place and a name all steps may have together."""
+LONGEST_NAME = 40
 DEEPEST_IMPORT = 10
 DEEPEST_SKILL = 20
 _LARGEST_LIMIT = 100_000_000
@@ -54,7 +55,7 @@ _ID = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _ALTERNATIVES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _VARIABLE = re.compile(r"\{([^{}]*+)\}")
 _PLAIN_NAME = re.compile(r"[\w.@+ -]+")
-_PLAIN_WORDS = re.compile(r"(?!.*(?i:www\.))[^\W_](?:[^\W_]|[ .+()-]){0,39}")
+_PLAIN_WORDS = re.compile(rf"(?!.*(?i:www\.))[^\W_](?:[^\W_]|[ .+()-]){{0,{LONGEST_NAME - 1}}}")
 """What no terminal, Markdown or HTML takes for markup or a link."""
 _FOLDER_VARIABLE_ENDINGS = ("_DIR", "_HOME", "_ROOT")
 
