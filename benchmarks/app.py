@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.results import latency, medians, ratio, row
 from benchmarks.setting import WHATLOADS, Setting
 from benchmarks.terminal import Terminal, terminal
-from whatloads.agents.registry import NAMES
+from whatloads.agents.registry import DEFAULT_AGENTS, NAMES
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.globs.rules import index_of
 from whatloads.project import Project
@@ -37,7 +37,7 @@ for number in itertools.count():
 """
 _COUNTS = r"yours ≈[\d,]+"
 _GROWN = r"tokens \+\d"
-_UP, _HOME = "\x1b[A", "\x1b[H"
+_UP = "\x1b[A"
 _TYPED = "packages/*/**/*Order*.ts"
 _UNTIMED_KEYS = len("packages/")
 _SAMPLES = 12
@@ -108,7 +108,7 @@ def memory(setting: Setting) -> None:
             "flat",
             is_met=last < first * _FLAT,
         )
-        for tabs, what in ((2, "after the Skills and Globs tabs too"), (3, "after every tab")):
+        for tabs, what in ((2, "after the Skills and Globs tabs too"), (4, "after every tab")):
             for _ in range(tabs):
                 screen.press("]")
                 _until_idle(screen)
@@ -138,13 +138,14 @@ def _attachments(screen: Terminal, setting: Setting) -> list[float]:
 
 
 def _switches(screen: Terminal) -> list[float]:
-    """Switch to every agent in turn, so that each but the last is used for the first time."""
+    """Switch to each default agent in turn, so that each but the last is used for the first time."""
     samples = []
-    names = list(NAMES.values())
-    first = names.index("Claude Code") + 1
-    for name in names[first:] + names[:first]:
-        screen.press("1a" + (_HOME if name == names[0] else "j"))
-        screen.rest()
+    first = DEFAULT_AGENTS.index("claude-code") + 1
+    for agent in DEFAULT_AGENTS[first:] + DEFAULT_AGENTS[:first]:
+        name = NAMES[agent]
+        for typed in ("1a", agent):
+            screen.press(typed)
+            screen.rest()
         screen.press("\r")
         samples.append(screen.until(rf"(?s){re.escape(name)} ▾.*Your text"))
         screen.rest()
