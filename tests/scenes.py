@@ -25,7 +25,7 @@ SCENES = {
     "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
     "cost": ("dark", WIDE, ["dollar_sign", "down", "down", "right", "down"]),
     "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
-    "subagent": ("dark", WIDE, ["S", "down", "down", "down", "enter", "3", "down", "down"]),
+    "subagent": ("dark", WIDE, ["D", "down", "down", "down", "enter", "3", "down", "down"]),
     "compacted": ("light", NARROW, ["2", *"orders.ts", "enter", "escape", "a", *["down"] * 4, "enter", "K", "3"]),
     "picker": ("dark", WIDE, ["a"]),
     "applications": ("dark", WIDE, ["I"]),

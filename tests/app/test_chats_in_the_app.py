@@ -28,7 +28,7 @@ async def test_a_subagent_is_chosen_in_the_list_and_left_in_the_picker(box):
         await press(pilot, "left_square_bracket")
         assert "Subagent Explore" in screen_text(app)
         assert "Only in the main chat" in screen_text(app)
-        await press(pilot, "S", "home", "enter")
+        await press(pilot, "D", "home", "enter")
         assert (context(app).scenario.subagent, app.main.snapshot.chat_losses) == (None, None)
         assert "Subagent Explore" not in screen_text(app)
 
@@ -42,7 +42,7 @@ async def test_a_key_toggles_the_compaction(box):
         assert "card number" in context(app).prompt
 
 
-@pytest.mark.parametrize("key", ["S", "K"])
+@pytest.mark.parametrize("key", ["D", "K"])
 async def test_an_agent_without_known_rules_says_so(box, key):
     async with running(on(box, FILES, agent="automaker")) as (app, pilot):
         before = context(app).scenario
@@ -70,7 +70,7 @@ async def test_a_subagents_chat_follows_the_disk_and_can_be_left_when_its_file_i
         app.main.worker.report_changes({box.path(REVIEWER)})
         await settle(pilot)
         assert 'no subagent "reviewer"' in app.main.snapshot.blocking_error
-        await press(pilot, "S", "home", "enter")
+        await press(pilot, "D", "home", "enter")
         assert (context(app).scenario.subagent, app.main.snapshot.error) == (None, "")
 
 

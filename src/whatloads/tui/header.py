@@ -201,7 +201,7 @@ def _chat_text(context: Context, losses: ChatLosses | None) -> Content:
     title = visible_line(chat_text.chat_title(context))
     if not title:
         return Content("")
-    way_back = "K undoes" if kind_of(context).is_compacted else "S changes"
+    way_back = "K undoes" if kind_of(context).is_compacted else "D changes"
     summary = f": {chat_text.lost_share(losses)}" if losses else ""
     return Content.assemble((title, "bold"), f" ({way_back}){summary}")
 

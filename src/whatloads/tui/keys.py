@@ -13,7 +13,7 @@ SCREEN_BINDINGS: list[Binding] = [
     Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
     Binding("I", "pick_application", "apps", id="applications", tooltip="Intent Architect's applications"),
     Binding("B", "both_contexts", "both contexts", id="both-contexts", tooltip="where Intent's two contexts differ"),
-    Binding("S", "pick_chat", "show a subagent's chat, or the main chat", show=False, id="subagent"),
+    Binding("D", "pick_chat", "show a subagent's chat, or the main chat", show=False, id="subagent"),
     Binding("K", "toggle_compacted", "show the chat after a compaction, or before it", show=False, id="compacted"),
     Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
