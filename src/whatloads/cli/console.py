@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import shutil
 import sys
 from functools import cache
 from typing import TextIO
@@ -29,6 +30,11 @@ def is_terminal(stream: TextIO) -> bool:
     if not stream.isatty():
         return False
     return os.name != "nt" or _enable_console_mode(stream.fileno(), mode=0)
+
+
+def width(stream: TextIO) -> int | None:
+    """Return the number of columns of a terminal, or None for a pipe or a file. `COLUMNS` overrides the terminal's."""
+    return shutil.get_terminal_size().columns if stream.isatty() else None
 
 
 def takes_colour(stream: TextIO) -> bool:

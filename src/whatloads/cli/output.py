@@ -1,13 +1,17 @@
 """This module writes to a terminal or a pipe, in such a way that no text from a repository can take effect there.
 
 Terminal escapes and workflow commands are made harmless in everything but a prompt that goes to a pipe or a file.
+
+A `Row` wraps at the edge of a terminal. A pipe or a file gets each row as one line, so that `grep` finds a path
+together with its reason.
 """
 
 import errno
+import math
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TextIO
 
@@ -27,6 +31,8 @@ _ANSI_CODES = {
 }
 # GitHub's runner obeys `##[name]` anywhere in a line, and Azure's obeys `##vso[name]`.
 _WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
+# A line never breaks before `::`, which GitHub's runner obeys at the start of a line.
+_WORD_WITH_ITS_GAP = re.compile(r" *[^ ]+(?: +::[^ ]*)*")
 
 
 class Styled(NamedTuple):
@@ -41,6 +47,21 @@ Span = str | Styled
 JsonObject = dict[str, object]
 
 
+class Row(NamedTuple):
+    """A line that wraps with a hanging indent. It breaks only at spaces, so a path or a pattern is never split."""
+
+    head: Sequence[Span] = ()
+    """The start of the line, which never breaks. Put columns here, and a path that may contain spaces."""
+    text: Sequence[Span] = ()
+    indent: int = 0
+    """The column at which the text continues on further lines."""
+
+
+def paragraph(*spans: Span, indent: int = 0) -> Row:
+    """Return a row of running text, in which every line has the same indent."""
+    return Row([" " * indent], spans, indent)
+
+
 def bold(text: str) -> Styled:
     return Styled(text, "bold")
 
@@ -51,14 +72,23 @@ def dim(text: str) -> Styled:
 
 def line(*spans: Span) -> None:
     """Print one line to stdout. Control characters are replaced by visible ones, and trailing spaces are dropped."""
-    use_colour = console.takes_colour(sys.stdout)
-    pieces = []
-    for span in map(_as_styled, spans):
-        text = visible_line(span.text)
-        if use_colour and span.style and text:
-            text = f"\x1b[{_ANSI_CODES[span.style]}m{text}\x1b[0m"
-        pieces.append(text)
-    _write(sys.stdout, _disarm_workflow_commands("".join(pieces)).rstrip() + "\n")
+    _write_line(sys.stdout, _visible(spans))
+
+
+def print_rows(*rows: Row) -> None:
+    """Print rows to stdout. They are made harmless as by `line`, and wrapped if stdout is a terminal."""
+    _write_rows(sys.stdout, rows)
+
+
+def log_rows(*rows: Row) -> None:
+    """Print rows that are made harmless as by `log_line`."""
+    print_rows(*(Row(_inert(row.head), _inert(row.text), row.indent) for row in rows))
+
+
+def height(row: Row, width: int) -> int:
+    """Return how many lines a row fills in a terminal of this width, which itself breaks a word that is too long."""
+    line_widths = (_cell_width("".join(span.text for span in spans).rstrip()) for spans in _wrap(row, width))
+    return sum(max(1, math.ceil(line_width / width)) for line_width in line_widths)
 
 
 def log_line(*spans: Span) -> None:
@@ -66,18 +96,23 @@ def log_line(*spans: Span) -> None:
 
     Unlike `line`, it also escapes a leading `::`, spells out invisible characters and shortens very long text.
     """
-    line(*(Styled(inert(span.text), span.style) for span in map(_as_styled, spans)))
+    line(*_inert(spans))
 
 
 def section(title: str, *spans: Span) -> None:
     """Print an empty line and a bold title, which the spans follow on the same line."""
     line()
-    line(bold(title), *spans)
+    print_rows(Row([bold(title)], spans, indent=2))
 
 
 def warn(text: str) -> None:
-    """Print one line to stderr."""
-    _write(sys.stderr, _disarm_workflow_commands(visible_line(text)) + "\n")
+    """Print a message to stderr. It is one line, unless a terminal is too narrow for it."""
+    _write_rows(sys.stderr, [message_row(text)])
+
+
+def message_row(text: str) -> Row:
+    """Return the row that `warn` prints."""
+    return Row(text=[text], indent=2)
 
 
 def as_json(value: JsonObject) -> None:
@@ -122,6 +157,66 @@ def drop_the_rest() -> None:
 
 def _as_styled(span: Span) -> Styled:
     return Styled(span, "") if isinstance(span, str) else span
+
+
+def _visible(spans: Sequence[Span]) -> list[Styled]:
+    return [Styled(visible_line(span.text), span.style) for span in map(_as_styled, spans)]
+
+
+def _inert(spans: Sequence[Span]) -> list[Styled]:
+    return [Styled(inert(span.text), span.style) for span in map(_as_styled, spans)]
+
+
+def _write_rows(stream: TextIO, rows: Sequence[Row]) -> None:
+    width = console.width(stream)
+    for row in rows:
+        lines = _wrap(row, width) if width else [_visible([*row.head, *row.text])]
+        for spans in lines:
+            _write_line(stream, spans)
+
+
+def _wrap(row: Row, width: int) -> list[list[Styled]]:
+    """Return the lines of a row, with its control characters made visible.
+
+    Rich's own wrapping would split or crop a path that is longer than the line, so Rich only measures here.
+    """
+    head, spans = _visible(row.head), _visible(row.text)
+    head_text, text = ("".join(span.text for span in some) for some in (head, spans))
+    indent = row.indent if row.indent <= width // 2 else 4
+    lines = []
+    prefix, line_start, column = head, 0, _cell_width(head_text)
+    for word in _WORD_WITH_ITS_GAP.finditer(text):
+        bare_word = word[0].lstrip(" ")
+        column += _cell_width(word[0])
+        column_on_new_line = indent + _cell_width(bare_word)
+        # A word that is too long for any line stays where it is, unless this line is already full.
+        helps_to_break = column_on_new_line <= width or column - _cell_width(bare_word) >= width
+        if column > width and helps_to_break and not bare_word.startswith("::"):
+            lines.append([*prefix, *_slice(spans, line_start, word.start())])
+            prefix, line_start, column = [Styled(" " * indent, "")], word.end() - len(bare_word), column_on_new_line
+    return [*lines, [*prefix, *_slice(spans, line_start, len(text))]]
+
+
+def _slice(spans: Sequence[Styled], start: int, end: int) -> Iterator[Styled]:
+    """Yield the pieces of the spans that lie between two offsets in their joined text."""
+    offset = 0
+    for span in spans:
+        yield Styled(span.text[max(start - offset, 0) : max(end - offset, 0)], span.style)
+        offset += len(span.text)
+
+
+def _cell_width(text: str) -> int:
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _write_line(stream: TextIO, spans: Sequence[Styled]) -> None:
+    use_colour = console.takes_colour(stream)
+    pieces = []
+    for text, style in spans:
+        pieces.append(f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m" if use_colour and style and text else text)
+    _write(stream, _disarm_workflow_commands("".join(pieces)).rstrip() + "\n")
 
 
 def _disarm_workflow_commands(text: str) -> str:

@@ -27,7 +27,7 @@ def chat_title(context: Context) -> str:
 
 
 def subagents_unknown(agent_name: str) -> str:
-    return f"What a subagent of {agent_name} gets is not known."
+    return f"whatloads does not know what {agent_name} gives a subagent."
 
 
 def losses_title(context: Context) -> str:
@@ -46,7 +46,7 @@ def losses_summary(context: Context, comparison: ChatLosses) -> str:
 def lost_share(comparison: ChatLosses) -> str:
     """Return the same in a few words, for the app's header."""
     if not comparison.losses:
-        return "none of your text is missing"
+        return "nothing from your files is missing"
     return f"{about(comparison.lost_tokens)} of {about(comparison.main_chat_tokens)} tokens are missing"
 
 

@@ -23,20 +23,20 @@ GLYPHS = {
 }
 MEANINGS = {
     Status.LOADED: "its text is in the prompt",
-    Status.TRUNCATED: "part of its text is lost",
+    Status.TRUNCATED: "part of its text is cut off",
     Status.LISTED: "only its name or description is in the prompt",
-    Status.WAITING: "its trigger has not happened",
-    Status.SHADOWED: "another file won, or brought the same text",
+    Status.WAITING: "it loads later, for example when a matching file is attached",
+    Status.SHADOWED: "another file takes precedence, or has the same text",
     Status.EXCLUDED: "a setting or a limit keeps it out, or it is empty",
-    Status.BROKEN: "the agent would read it and cannot",
-    Status.IGNORED: "this agent does not read this place",
+    Status.BROKEN: "the agent tries to read it and fails",
+    Status.IGNORED: "this agent does not read this location",
 }
 SEVERITY_GLYPHS = {"error": "✖", "warning": "▲", "hint": "◇"}
 EVIDENCE = {
     Evidence.RECORDED: "recorded",
     Evidence.SOURCE: "from source",
     Evidence.DOCUMENTED: "documented",
-    Evidence.ASSUMED: "a guess",
+    Evidence.ASSUMED: "assumed",
 }
 _MAX_FILES_WITHOUT_FOLDING = 12
 _DEFINITION_PATH = re.compile(r"/SKILL\.md$|/(?:agent|command|mode|prompt)s?/.*\.(?:md|toml)$")
@@ -61,7 +61,7 @@ def sentence(subject: FileStatus | Plugin) -> str:
 
 
 def about(tokens: int | None) -> str:
-    """Format a token count as an estimate. It is one, because o200k stands in for each vendor's own tokenizer."""
+    """Format a token count as an estimate. It is one, because o200k stands in for each model's own tokenizer."""
     return "unknown" if tokens is None else f"≈{tokens:,}"
 
 
@@ -178,9 +178,9 @@ def persona_facts(definition: AgentDefinition) -> list[str]:
     if definition.overrides:
         facts.append(f"overrides {definition.overrides}")
     if definition.contexts:
-        facts.append(f"context {series(definition.contexts)}")
+        facts.append(f"context: {series(definition.contexts)}")
     if definition.tools is not None:
-        facts.append(f"tools {', '.join(definition.tools) or 'none'}")
+        facts.append(f"tools: {', '.join(definition.tools) or 'none'}")
     elif definition.path is not None:
         facts.append("all tools")
     return facts
