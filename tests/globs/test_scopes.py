@@ -6,8 +6,11 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
+from whatloads.checks.dead_globs import DeadGlobs
 from whatloads.engine.scoping import Reach
 from whatloads.globs.rules import index_of, readers, rules_of
+from whatloads.globs.trial import Draft
+from whatloads.globs.workbench import Workbench
 from whatloads.model import Status
 from whatloads.scenario import Setting
 
@@ -63,6 +66,8 @@ CASES = [
     ("cursor", [*nested(".cursor/skills/{}/SKILL.md"), "~/.agents/skills/{}/SKILL.md"], as_list("paths")),
     ("intent-coding", nested(".github/instructions/{}.instructions.md"), as_list("appliesTo")),
     ("intent-modeling", nested(".agents/instructions/{}.md"), as_string("globs")),
+    ("windsurf", nested(".windsurf/rules/{}.md"), lambda patterns: f"trigger: glob\n{as_list('globs')(patterns)}"),
+    ("qwen-code", [".qwen/rules/{}.md", "~/.qwen/rules/{}.md"], as_list("paths")),
 ]
 
 
@@ -105,6 +110,57 @@ def test_a_rule_selects_exactly_the_files_that_load_it(box, case, start):
             applied = Status.LISTED if path.endswith("SKILL.md") else Status.LOADED
             is_applied = is_counted and path in file_statuses and file_statuses[path].status is applied
             assert (file in selections.get(path, ())) == is_applied, (file, rules.get(path), file_statuses.get(path))
+
+
+@pytest.mark.parametrize("start", [".", "pkg"])
+def test_a_file_that_amp_imports_selects_exactly_the_files_that_load_it(box, start):
+    rng = random.Random(2)
+    files = [folder + name for folder in FOLDERS for name in rng.sample(NAMES, 2)]
+    written = [f"{rng.choice(['', 'src/', 'pkg/', 'pkg/src/'])}r{n}.md" for n in range(32)]
+    box.write({**dict.fromkeys(files, "code"), "AGENTS.md": "\n".join(f"@{path}" for path in written)})
+    for path in written:
+        leads = ["", "./", "./", "../", "../", "../../", "./../", "../../../"]
+        box.write({path: with_header(globs=json.dumps([rng.choice(leads) + each for each in random_patterns(rng)]))})
+    rules = found(box, "amp", start=start)
+    selections = {path: selected(box, rule) for path, rule in rules.items()}
+    assert set(rules) == set(written)
+    assert sum(0 < len(selection & set(files)) < len(files) for selection in selections.values()) > 4
+    for file in files:
+        file_statuses = box.context("amp", start=start, attach=[file]).file_statuses
+        for path in written:
+            assert (file in selections[path]) == (file_statuses[path].status is Status.LOADED), (file, rules[path])
+
+
+def test_a_file_that_a_nested_file_imports_selects_only_below_that_folder(box):
+    box.write({"web/AGENTS.md": "@../docs/ts.md", "docs/ts.md": with_header(globs='["*.ts"]')})
+    box.write({"web/a.ts": "", "api/b.ts": ""})
+    assert selected(box, found(box, "amp", attach=["web/a.ts"])["docs/ts.md"]) == {"web/a.ts"}
+
+
+def test_the_workbench_counts_a_typed_pattern_from_the_folder_of_amps_rule(box):
+    saved = with_header("Use tabs.", globs='["../src/*.ts"]')
+    box.write({"AGENTS.md": "@web/docs/ts.md", "web/docs/ts.md": saved})
+    box.write(dict.fromkeys(["web/src/a.ts", "web/docs/b.ts", "src/c.ts", "api/d.py"], ""))
+    project, scenario = box.ask("amp", attach=["web/src/a.ts"])
+    published = []
+    workbench = Workbench(project, published.append, lambda: False)
+    workbench.try_out(project.context(scenario), Draft("web/docs/ts.md", saved.encode(), "./*.ts, ../../api/**"))
+    index, trial = published[-1].index, published[-1].trial
+    assert (index.paths(trial.gained), index.paths(trial.lost)) == (["api/d.py", "web/docs/b.ts"], ["web/src/a.ts"])
+    assert (trial.price.gained, trial.price.lost, trial.warnings) == (2, 1, ())
+    drafted = replace(scenario, drafts=workbench.drafts, attachments=(box.path("web/docs/b.ts"),))
+    assert project.context(drafted).file_statuses["web/docs/ts.md"].status is Status.LOADED
+    assert [part.tokens for part in project.context(scenario).parts_of("web/docs/ts.md")] == [trial.price.tokens]
+
+
+def test_a_pattern_of_amp_is_dead_only_if_it_matches_nothing_from_the_rules_folder(box):
+    box.write({"AGENTS.md": "@web/docs/*.md", "web/src/a.ts": "", "api/b.py": ""})
+    box.write({"web/docs/live.md": with_header(globs='["../src/*.ts"]')})
+    box.write({"web/docs/dead.md": with_header(globs='["./api/*.py"]')})
+    project, scenario = box.ask("amp")
+    context = project.context(scenario)
+    problems = DeadGlobs(project, scenario, lambda _: None).problems(context, rules_of(project, context))
+    assert [(problem.code, problem.path) for problem in problems] == [("dead-glob", "web/docs/dead.md")]
 
 
 def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box):

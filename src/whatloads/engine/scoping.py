@@ -38,6 +38,8 @@ class Role(StrEnum):
     """A match adds its line to the index of skills."""
     MAIN_FILE = "main file"
     """A file such as AGENTS.md, which the agent scopes too if it has patterns."""
+    IMPORT = "import"
+    """A file that another one imports, which waits for a match if it has patterns."""
 
 
 class RuleLocation(NamedTuple):

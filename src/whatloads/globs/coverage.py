@@ -189,7 +189,7 @@ def _excuse_ignored_patterns(covered: RuleCoverage, tree: Tree) -> RuleCoverage:
     patterns = covered.rule.scope.patterns
     ignored = {}
     for number, count in enumerate(covered.counts):
-        if count == 0 and (prefix := ignored_prefix(tree, covered.rule.base, patterns[number])):
+        if count == 0 and (prefix := ignored_prefix(tree, *covered.rule.anchored(patterns[number]))):
             ignored[number] = prefix
     if not ignored:
         return covered

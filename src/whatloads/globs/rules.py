@@ -79,6 +79,11 @@ class Rule(NamedTuple):
         # The index's own set is returned where possible, so that a rule's coverage holds no copy of it.
         return matches if reachable == index.everything else matches & reachable
 
+    def anchored(self, pattern: str) -> tuple[str, str]:
+        """Return the absolute folder from which a pattern counts, and the glob for the paths below that folder."""
+        folder, glob = self.dialect.anchor(pattern)
+        return paths.join(self.base, folder), glob
+
     def reachable(self, index: FileIndex) -> FileSet:
         """Return the files that the agent matches against the rule's patterns."""
         return _files_below(index, self.matches_in) & _files_below(index, self.nested_in)
@@ -205,7 +210,7 @@ def _read_rule(
         return None
     parts = context.parts_of(file_status.path)
     is_only_imported = bool(parts) and all(part.depth for part in parts)
-    if is_only_imported:
+    if is_only_imported and location.role is not Role.IMPORT:
         return None
     try:
         content = disk.content(path)

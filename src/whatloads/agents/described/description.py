@@ -271,7 +271,3 @@ class Description:
     skills_limit: Limit | None
     unmodelled: tuple[Unmodelled, ...]
     steps: tuple[Step, ...]
-
-    @property
-    def was_run(self) -> bool:
-        return self.evidence is Evidence.RECORDED

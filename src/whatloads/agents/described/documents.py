@@ -112,8 +112,10 @@ def _by_default(mode: Mode, modes: Sequence[Mode], header: Header) -> Decision:
     return Decision(mode, f"it has no {key}", None, key)
 
 
-def dialect_of(globs: Globs) -> Dialect:
-    return dialects.plain_dialect(globs.bare, splits_at_commas=globs.split)
+def dialect_of(globs: Globs, rule: str | None = None) -> Dialect:
+    """`rule` is the absolute path of the file that holds the patterns."""
+    folder = paths.parent(rule) if rule else "."
+    return dialects.plain_dialect(globs.bare, splits_at_commas=globs.split, rule_folder=folder)
 
 
 class Scoped(NamedTuple):
@@ -131,35 +133,18 @@ def scope_of(globs: Globs, header: Header) -> Scoped:
     return Scoped(key, header.lines.get(key), patterns)
 
 
-def counts_from_its_file(globs: Globs, pattern: str) -> bool:
-    return globs.bare is plain.Bare.PREFIX and pattern.startswith(("./", "../"))
-
-
 def first_match(
     places: Places, globs: Globs, path: str, scoped: Scoped, base: str, text: str | None
 ) -> steps.Match | None:
     """Return the first attachment that a file's patterns match. `text` is what a match adds, if that is known."""
-    by_base: dict[str, list[str]] = {}
-    for pattern in scoped.patterns:
-        own_base = base
-        if counts_from_its_file(globs, pattern):
-            own_base = paths.join(paths.parent(path), plain.leading_dots(pattern))
-        by_base.setdefault(own_base, []).append(pattern)
-    matches = [
-        _match(places, ScopedFile(path, dialect_of(globs), tuple(patterns), folder, text), scoped.line)
-        for folder, patterns in by_base.items()
-    ]
-    return next(filter(None, matches), None)
-
-
-def _match(places: Places, scoped: ScopedFile, line: int | None) -> steps.Match | None:
+    file = ScopedFile(path, dialect_of(globs, path), scoped.patterns, base, text)
     reach = places.start if has_nested_places(places.description) else ""
 
     def matching_pattern(attachment: str) -> str | None:
-        check_count(scoped.patterns)
-        return scoped.matching_pattern(attachment) if paths.is_within(attachment, reach) else None
+        check_count(file.patterns)
+        return file.matching_pattern(attachment) if paths.is_within(attachment, reach) else None
 
-    return steps.match_scoped_file(places.builder, scoped, line, matching_pattern)
+    return steps.match_scoped_file(places.builder, file, scoped.line, matching_pattern)
 
 
 def fill(template: str, **fields: str) -> str:

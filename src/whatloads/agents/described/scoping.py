@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.described import documents
 from whatloads.agents.described.description import Activation, Anchor, Description, Load, Step
+from whatloads.agents.described.places import has_nested_places
 from whatloads.agents.described.profiles import patterns_in
 from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root
 from whatloads.engine.sources import glob_as_regex
@@ -40,6 +41,7 @@ class _Rules:
             for place in step.places
             for pattern in patterns_in(step, place)
         ]
+        self._matches_only_in_start = has_nested_places(description)
         self._importing = next((step for step in description.steps if step.imports and step.imports.as_rules), None)
 
     def _home(self, path: str) -> _Home | None:
@@ -63,12 +65,10 @@ class _Rules:
         is_scoped = decision.mode.then is Activation.GLOB or home.is_import
         if is_scoped and patterns:
             reach, why = Reach.MATCHING, ""
-            if any(documents.counts_from_its_file(globs, pattern) for pattern in patterns):
-                why = "a pattern that begins with ./ or ../ counts from this file's own folder"
         else:
             reach = Reach.ALWAYS if decision.mode.then is Activation.ALWAYS else Reach.NEVER
             why = decision.why if decision.why and not is_scoped else f"it has no {key}"
-        return Scope(key, line, patterns, reach, why, documents.dialect_of(globs))
+        return Scope(key, line, patterns, reach, why, documents.dialect_of(globs, path))
 
     def base(self, context: Context, path: str) -> str:
         home = self._home(path)
@@ -83,9 +83,18 @@ class _Rules:
         home, start = self._home(path), agents_root(context)
         if home is None or (home.is_import and paths.extension(path) not in ("md", "mdc")):
             return None
-        is_nested = home.holder != start and paths.is_within(home.holder, start)
         if home.is_import:
-            return RuleLocation(Role.MAIN_FILE)
-        return RuleLocation(
-            Role.SKILL if home.step.load is Load.SKILLS else Role.RULE, home.holder if is_nested else ""
-        )
+            role, holder = Role.IMPORT, self._holder_of_importer(context, path)
+        else:
+            role, holder = Role.SKILL if home.step.load is Load.SKILLS else Role.RULE, home.holder
+        is_nested = holder != start and paths.is_within(holder, start)
+        return RuleLocation(role, holder if is_nested else "", start if self._matches_only_in_start else "")
+
+    def _holder_of_importer(self, context: Context, path: str) -> str:
+        """Return the folder from which the agent reads the file that imports this one, or "" if there is none."""
+        status = context.file_statuses.get(context.naming.show(path))
+        if not (status and status.cause):
+            return ""
+        importer = context.naming.locate(status.cause)
+        matches = (pattern.fullmatch(importer) for _, pattern in self._patterns)
+        return next((match[1] for match in matches if match), "")

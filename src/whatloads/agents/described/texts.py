@@ -267,8 +267,9 @@ class Texts:
             return pieces, ""
         if guess := step.assumed.get("limit"):
             builder.assume(guess)
-        above = "\n" * (file.document.first_line - 1)
-        cut = steps.mark_truncated(builder, file.path, above + whole, above + kept, _why_cut(limit))
+        # Blank lines stand in for the front matter, so that the reported line numbers are those of the file.
+        padding = "\n" * (file.document.first_line - 1)
+        cut = steps.mark_truncated(builder, file.path, padding + whole, padding + kept, _why_cut(limit))
         self._report_cut(step, limit, file.path, f"The end of this file does not reach the model: {cut}")
         room = len(kept)
         fitting: list[Piece] = []

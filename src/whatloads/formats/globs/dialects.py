@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from whatloads import paths
 from whatloads.formats.globs import claude, copilot_cli, cursor, intent, plain, praisonai, vscode
@@ -12,11 +12,16 @@ from whatloads.formats.globs.query import AnyOf, Query
 __all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Dialect", "Patterns", "plain_dialect"]
 
 
+def _at_the_base(pattern: str) -> plain.Anchored:
+    return plain.Anchored(".", pattern)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dialect:
     """One agent's way of reading globs."""
 
     id: str
+    """Dialects with the same id are equal. One that depends on where the rule lies has that folder in its id."""
     split: Callable[[str], list[str]]
     """This returns the patterns in one string value."""
     matches: Callable[[Patterns, str, str], bool]
@@ -27,6 +32,14 @@ class Dialect:
     """This expression finds the wildcards of which a few too many can make `matches` run out of time."""
     has_only_wildcards: bool = False
     """If this is set, every character of a pattern other than `*` and `?` stands for itself."""
+    anchor: Callable[[str], plain.Anchored] = _at_the_base
+    """This says from which folder a pattern counts. In most dialects, that is always the base."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dialect) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
 
 def _any_matches_inside_base(matches: Callable[[str, str], bool]) -> Callable[[Patterns, str, str], bool]:
@@ -70,11 +83,14 @@ PRAISONAI = Dialect(
 )
 
 
-@cache
-def plain_dialect(bare: plain.Bare, *, splits_at_commas: bool) -> Dialect:
+def plain_dialect(bare: plain.Bare, *, splits_at_commas: bool = False, rule_folder: str = ".") -> Dialect:
+    """`rule_folder` is the absolute folder of the rule that holds the patterns. Without it, the base stands for it."""
+    name = f"plain-{bare}-commas" if splits_at_commas else f"plain-{bare}"
+    anchor = partial(plain.anchored, bare, rule_folder)
     return Dialect(
-        id=f"plain-{bare}-commas" if splits_at_commas else f"plain-{bare}",
+        id=f"{name} in {rule_folder}" if bare is plain.Bare.PREFIX else name,
         split=plain.split_at_commas if splits_at_commas else plain.whole,
-        matches=_any_matches_inside_base(partial(plain.matches, bare)),
-        query=_any_of(partial(plain.query, bare)),
+        matches=partial(plain.rule_matches, anchor),
+        query=partial(plain.query, anchor),
+        anchor=anchor,
     )

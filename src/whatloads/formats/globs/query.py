@@ -63,7 +63,15 @@ class Not(NamedTuple):
     query: "Query"
 
 
-Query = Globs | IgnoreLines | Scan | AnyOf | Not
+class InFolder(NamedTuple):
+    """A file matches if `query` matches it with another folder as the base."""
+
+    folder: str
+    """This is absolute, or relative to the base."""
+    query: "Query"
+
+
+Query = Globs | IgnoreLines | Scan | AnyOf | Not | InFolder
 
 NO_FILES = AnyOf(())
 ALL_FILES_IN_BASE = Not(NO_FILES)

@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import INNERMOST_BRACES, escape
 from whatloads.formats.globs.gitignore import IgnoreLine
-from whatloads.formats.globs.query import AnyOf, Globs, IgnoreLines, Not, Query, Scan, Subject
+from whatloads.formats.globs.query import AnyOf, Globs, IgnoreLines, InFolder, Not, Query, Scan, Subject
 from whatloads.globs.search import bits
 from whatloads.globs.search.limits import BATCH_SIZE
 from whatloads.globs.search.names import NameGlob
@@ -53,6 +53,8 @@ def evaluate(query: Query, view: FolderView, already_matched: int = 0) -> int:
             return _scan(query, view, view.files & ~already_matched)
         case Not():
             return view.files & ~evaluate(query.query, view)
+        case InFolder():
+            return evaluate(query.query, view.from_folder(query.folder), already_matched)
         case AnyOf():
             matches = already_matched
             for part in query.parts:

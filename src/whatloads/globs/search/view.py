@@ -22,6 +22,7 @@ class FolderView:
     table: FileTable
     deadline: Deadline
     root: str
+    base: str
     files: int
     """These files lie inside the base."""
     above_root: Sequence[str] = ()
@@ -32,11 +33,15 @@ class FolderView:
     @classmethod
     def of(cls, table: FileTable, deadline: Deadline, root: str, base: str) -> "FolderView":
         if paths.is_within(root, base):
-            return cls(table, deadline, root, table.everything, above_root=_names(paths.relative(root, base)))
+            return cls(table, deadline, root, base, table.everything, above_root=_names(paths.relative(root, base)))
         if paths.is_within(base, root):
             prefix = paths.child(paths.relative(base, root), "")
-            return cls(table, deadline, root, table.starting_with(prefix), base_prefix=prefix)
-        return cls(table, deadline, root, files=0)
+            return cls(table, deadline, root, base, table.starting_with(prefix), base_prefix=prefix)
+        return cls(table, deadline, root, base, files=0)
+
+    def from_folder(self, folder: str) -> "FolderView":
+        """Return the view from another base, which is absolute or relative to this one."""
+        return FolderView.of(self.table, self.deadline, self.root, paths.join(self.base, folder))
 
     def from_disk_root(self) -> "FolderView":
         """Return the view in which every file has its absolute path, without a leading slash."""
