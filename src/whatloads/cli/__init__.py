@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from whatloads.cli import arguments, signals
 from whatloads.cli.output import drop_the_rest, warn
+from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 
 
@@ -16,10 +17,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         _stand_in_for_closed_streams()
     try:
         with signals.handled():
+            if argv is None and "_ARGCOMPLETE" in os.environ:  # The shell sets this when the user presses Tab.
+                from whatloads.cli.completion import complete
+
+                complete()
             command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
             from whatloads.agents import registry  # `--help` and `--version` have ended by now, without it.
 
-            with registry.scope():
+            with registry.scope(), progress_line():
                 status: int | None = command.run(options)
             sys.stdout.flush()
         return status or 0

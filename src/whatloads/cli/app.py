@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from whatloads import config
 from whatloads.cli import signals
-from whatloads.cli.arguments import COMMANDS, question
+from whatloads.cli.arguments import question
+from whatloads.cli.commands import COMMANDS
 from whatloads.cli.output import has_terminal, warn
+from whatloads.cli.progress import end_progress
 from whatloads.cli.show import declare as declare
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
@@ -47,6 +49,7 @@ def open_or_show(project: Project, scenario: Scenario, options: argparse.Namespa
 
 def run_app(app: "Shell") -> None:
     """Run the app or the tour. A signal ends it as quitting does, which restores the terminal."""
+    end_progress()
     with signals.deferred(app.stop_requested.set):
         if unsaved := app.run_in_terminal():
             warn(f"whatloads: {unsaved}")

@@ -11,8 +11,8 @@ _MAX_DIGITS = 8
 
 
 def declare(flags: Flags) -> None:
-    flags.add_argument("number", metavar="N", nargs="?", default="1", help="the lesson to begin with")
-    flags.add_argument("--list", action="store_true", help="only list the lessons")
+    flags.add_argument("number", metavar="N", nargs="?", default="1", help="the lesson to begin with (default: 1)")
+    flags.add_argument("--list", action="store_true", help="list the lessons instead of starting one")
     flags.formats()
 
 
