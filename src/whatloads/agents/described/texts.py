@@ -245,7 +245,8 @@ class Texts:
 
     def _send_import_on_match(self, step: Step, importer: TextFile, imported: ScopedImport) -> None:
         assert step.globs
-        piece, scoped = imported.piece._replace(text=imported.piece.text + "\n"), imported.scoped
+        # It is sent apart from its importer, so it is not nested in that file and its cost is its own.
+        piece, scoped = imported.piece._replace(text=imported.piece.text + "\n", depth=0), imported.scoped
         base = self.places.pattern_base(step, importer.hit.location)
         match = documents.first_match(self.places, step.globs, piece.path, scoped, base, piece.text)
         if not match:
