@@ -123,7 +123,7 @@ def test_a_scoped_file_counts_with_its_imports(clone, agent, path, files):
 def test_an_import_with_patterns_has_a_cost_of_its_own(clone):
     clone.commit({"AGENTS.md": "@web/docs/ts.md", "web/docs/ts.md": with_header(globs='["../*.ts"]'), "web/a.ts": ""})
     [entry] = clone.json("cost", "--agent", "amp")["rules"]
-    assert (entry["path"], entry["files"]) == ("web/docs/ts.md", 1)
+    assert (entry["path"], entry["share"]) == ("web/docs/ts.md", pytest.approx(1))
 
 
 def test_a_file_that_loads_only_for_its_own_folder(clone):
