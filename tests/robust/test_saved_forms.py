@@ -2,12 +2,15 @@
 
 import codecs
 import re
+import unicodedata
 
 import pytest
 import valid_repository
 
 from whatloads import config
+from whatloads.agents import registry
 from whatloads.agents.registry import DEFAULT_AGENTS
+from whatloads.checks import baseline
 from whatloads.checks.audit import audit
 from whatloads.errors import UsageError
 
@@ -94,3 +97,91 @@ def test_the_teams_settings(box, form):
     else:
         team = config.load(project.disk(), project.root)
         assert (team.agents, team.budget) == (("codex",), 900)
+
+
+DESCRIPTION = """\
+name = "Acmé Bot"
+
+[[step]]
+load = "rules"
+in = ["{root}/.acme/rules"]
+names = ["*.md"]
+"""
+BASELINE = """\
+{
+  "version": 1,
+  "findings": [
+    {"path": "café.md", "code": "dead-glob", "severity": "warning", "agents": ["codex"], "fingerprint": "0a"}
+  ]
+}
+"""
+HARMLESS_FORMS = {
+    **{form: save for form, (save, _) in FORMS.items() if form != "capital keys"},
+    "BOM and CRLF": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+    "big-endian UTF-16": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "double spacing": lambda text: "\n\n" + text.replace("\n", "\n\n"),
+}
+REFUSED_FORMS = {
+    "UTF-16 without a BOM": (lambda text: text.encode("utf-16-le"), "1: .*NUL bytes, as UTF-16 does"),
+    "appended to by PowerShell": (lambda text: text.encode() + "x\r\n".encode("utf-16-le"), r"\d: .*NUL bytes"),
+    "two BOMs": (lambda text: "\ufeff\ufeff" + text, "1: .*stray BOM"),
+    "joined to a file with a BOM": (lambda text: text.replace("\n", "\n\ufeff", 1), "2: .*stray BOM"),
+    "curly quotes": (lambda text: re.sub(r'"(.*?)"', "\u201c\\1\u201d", text), r"\d: .*curly quotes"),
+}
+OWN_FILES = {
+    config.FILE_NAME: 'agents = ["codex"]\nbudget = 900\n',
+    baseline.FILE_NAME: BASELINE,
+    ".whatloads/agents/acme.toml": DESCRIPTION,
+}
+
+
+def with_team_agents(project, scenario):
+    with registry.scope():
+        registry.bind(project.roster)
+        return project.context(scenario)
+
+
+def read_own_files(box, changed):
+    project, scenario = box.write({**OWN_FILES, ".acme/rules/a.md": "Use tabs.", **changed}).ask("acme")
+    statuses = {file.path: file.status for file in with_team_agents(project, scenario).files}
+    accepted = [entry.subject.path for entry in baseline.load(project, scenario)]
+    return config.load(project.disk(), project.root).budget, accepted, statuses
+
+
+@pytest.mark.parametrize("form", HARMLESS_FORMS)
+def test_our_own_files_are_read_in_any_usual_form(box, form):
+    saved = {path: HARMLESS_FORMS[form](text) for path, text in OWN_FILES.items()}
+    assert read_own_files(box, saved) == (900, ["café.md"], {".acme/rules/a.md": "loaded"})
+
+
+@pytest.mark.parametrize("form", REFUSED_FORMS)
+@pytest.mark.parametrize("path", OWN_FILES)
+def test_a_character_that_is_hard_to_see_is_named_with_its_file(box, path, form):
+    save, cause = REFUSED_FORMS[form]
+    with pytest.raises(UsageError, match=f"{re.escape(path)}:{cause}"):
+        read_own_files(box, {path: save(OWN_FILES[path])})
+
+
+def test_a_description_may_have_its_accents_apart_from_their_letters(box):
+    saved = {".whatloads/agents/acme.toml": unicodedata.normalize("NFD", DESCRIPTION)}
+    assert read_own_files(box, saved)[2] == {".acme/rules/a.md": "loaded"}
+
+
+@pytest.mark.parametrize(
+    ("path", "saved", "message"),
+    [
+        (".whatloads/agents/acme.toml", DESCRIPTION.encode("cp1252"), "1: a string in name is not valid UTF-8"),
+        (".whatloads/agents/acme.toml", DESCRIPTION.replace("é ", "e\xa0"), "1: .*no-break space"),
+        (".whatloads/agents/acme.toml", capitalised(DESCRIPTION), '1: there is no key "Name" here. Did you mean name'),
+        (".whatloads/agents/acme.toml", DESCRIPTION.replace("/", "\\\\"), "5: .*not a backslash"),
+        (".whatloads/agents/Acme.toml", DESCRIPTION, "1: .*small letters.*: acme.toml"),
+        (".whatloads/agents/acme.TOML", DESCRIPTION, "1: .*small letters.*: acme.toml"),
+        (".whatloads/agents/acme.toml.txt", DESCRIPTION, "1: .*end in .toml: acme.toml"),
+        (".whatloads/Agents/acme.toml", DESCRIPTION, "1: the folder must be named .whatloads/agents"),
+        (".Whatloads/agents/acme.toml", DESCRIPTION, "1: the folder must be named .whatloads/agents"),
+    ],
+)
+def test_a_description_that_cannot_be_used_says_why_to_whoever_asks_for_its_agent(box, path, saved, message):
+    project, scenario = box.write({path: saved, config.FILE_NAME: 'agents = ["acme"]'}).ask("acme")
+    with pytest.raises(UsageError, match=f"{re.escape(path)}:{message}"):
+        with_team_agents(project, scenario)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, OverLimit, ParseError
-from whatloads.formats.text import as_utf8, decode, is_utf16, line_at
+from whatloads.formats.text import BOM, as_utf8, decode, is_utf16, line_at
 
 Settings = dict[str, Any]
 
@@ -24,6 +24,12 @@ _TOML_LINE = re.compile(rf"[ \t]*+(\[{{0,2}})((?:[ \t]*+{_TOML_NAME}[ \t]*+\.?)+
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 _BOM_IN_JSON = ParseError(1, "a BOM or UTF-16 is not JSON")
 _EMPTY_JSON = ParseError(1, "an empty file is not JSON")
+_HARD_TO_SEE = {
+    "\r": "its lines end in a lone CR",
+    "\xa0": "this line holds a no-break space",
+    BOM: "this line holds a stray BOM",
+    **dict.fromkeys("\u201c\u201d\u201e\u2018\u2019", "this line has curly quotes; write straight ones"),
+}
 
 
 def strict_json(data: bytes) -> Settings | ParseError:
@@ -83,18 +89,19 @@ def _parse_toml(data: bytes, loads: Callable[[str], Settings]) -> Settings | Par
     except ValueError as error:
         # Before Python 3.14, tomllib gives the line only in its message.
         message = str(error).partition(" (at ")[0]
-        match = re.search(r"\(at line (\d+)", str(error))
+        match = re.search(r"\(at line (\d+), column (\d+)", str(error))
         line = int(match[1]) if match else None
-        invisible_cause = _invisible_cause(text, line) if line else None
-        return ParseError(line, f"not TOML ({invisible_cause or message.lower()})")
+        line, column = (int(match[1]), int(match[2])) if match else (None, 0)
+        hidden_cause = _hidden_cause(text, line, column) if line else None
+        return ParseError(line, f"not TOML ({hidden_cause or message.lower()})")
 
 
-def _invisible_cause(text: str, number: int) -> str | None:
-    """Name the character that breaks a line, if it is one that an editor does not show."""
-    line = "".join(text.split("\n")[number - 1 : number])
-    if "\r" in line.removesuffix("\r"):
-        return "its lines end in a lone CR"
-    return "this line holds a no-break space" if "\xa0" in line else None
+def _hidden_cause(text: str, line: int, column: int) -> str | None:
+    """Name the character at which a parser stopped, if an editor hides it or makes it look like another."""
+    written = "".join(text.split("\n")[line - 1 : line])
+    if "\0" in written:
+        return "this line holds NUL bytes, as UTF-16 does; save the whole file as UTF-8"
+    return _HARD_TO_SEE.get(written.removesuffix("\r")[column - 1 : column])
 
 
 def merged(weaker: Settings, stronger: Settings) -> Settings:
@@ -187,7 +194,8 @@ def _json_error(text: str, error: json.JSONDecodeError) -> ParseError:
     offset = len(text) - len(rest)
     if rest.startswith(("}", "]")) and text[:offset].rstrip().endswith(","):
         return ParseError(line_at(text, offset), f"not JSON (a comma stands before {rest[0]})")
-    return ParseError(error.lineno, f"not JSON ({error.msg.lower()})")
+    cause = _hidden_cause(text, error.lineno, error.colno) or error.msg.lower()
+    return ParseError(error.lineno, f"not JSON ({cause})")
 
 
 def _unless_too_deep(top: Settings) -> Settings | ParseError:

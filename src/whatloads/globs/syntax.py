@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads.formats.globs.engine import INNERMOST_BRACES, Patterns
 
 MOST_CHOICES = 32
+QUOTES = "\"'`\u201c\u201d\u2018\u2019"
 LONGEST_ANALYSED = 400
 """A longer pattern gets no advice."""
 
@@ -73,7 +74,7 @@ def normalise(pattern: str) -> str:
     """Remove the mistakes of notation that leave no doubt about which names are meant."""
     if "\\]" in pattern:
         pattern = unescape_brackets(pattern)
-    pattern = re.sub(r"[\\/]+", "/", pattern.strip("\"'` "))
+    pattern = re.sub(r"[\\/]+", "/", pattern.strip(f"{QUOTES} "))
     return close_braces(strip_leading_slashes(pattern)).rstrip("/")
 
 

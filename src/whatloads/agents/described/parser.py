@@ -4,6 +4,7 @@ No part of it is run or used as a regular expression, and no place can hold `..`
 """
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -92,8 +93,8 @@ def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collectio
     description = _description(top, agent_id)
     steps = top.tables("step")
     for table, key in [(top, "name"), (top, "heading"), (top, "release"), *((step, "title") for step in steps)]:
-        if not all(map(_PLAIN_WORDS.fullmatch, table.texts(key))):
-            table.fail(key, f"{key} must be at most 40 letters, digits, spaces and . + - ( ), and no web address.")
+        for text in table.texts(key):
+            _require_plain_words(table, key, text)
     if " ".join(description.name.lower().split()) in taken_names:
         top.fail("name", f'"{description.name}" is the name of an agent that comes with whatloads.')
     if any(sign != visible_line(sign) for sign in (*description.rule_signs, *description.skill_signs)):
@@ -104,6 +105,16 @@ def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collectio
         if "names_from" in step.values:
             step.fail("names_from", "a team's description cannot use names_from, which could quote a private setting.")
     return description
+
+
+def _require_plain_words(table: Table, key: str, text: str) -> None:
+    composed = unicodedata.normalize("NFC", text)  # macOS may write an accent apart from its letter.
+    if _PLAIN_WORDS.fullmatch(composed):
+        return
+    cause = f"{key} must be 1 to {LONGEST_NAME} letters, digits, spaces and . + - ( ), and no web address."
+    if odd := next((character for character in composed if not _PLAIN_WORDS.fullmatch(f"a{character}")), None):
+        cause += f" It holds U+{ord(odd):04X} ({unicodedata.name(odd, 'a control character').lower()})."
+    table.fail(key, cause)
 
 
 def _top_table(data: bytes, agent_id: str, file: str) -> Table:
@@ -303,6 +314,8 @@ def _places(table: Table, key: str, options: Collection[str]) -> tuple[Place, ..
     places = []
     for written in _expanded(table, key):
         anchor, _, folder = written.rstrip("/").partition("/")
+        if "\\" in written:
+            table.fail(key, f'the place "{written}" must have "/" between its folders, not a backslash.')
         if anchor not in list(Anchor):
             table.fail(key, f'the place "{written}" must begin with {series(Anchor, "or", most=MOST_ITEMS)}.')
         if folder and anchor == Anchor.ELSEWHERE:

@@ -13,6 +13,7 @@ E = TypeVar("E", bound=StrEnum)
 
 LONGEST_TEXT = 500
 MOST_ITEMS = 40
+_UNDECODABLE = "\ufffd"
 
 
 class DescriptionError(UsageError):
@@ -113,6 +114,8 @@ class Table:
             self.fail(key, f"{key} must be {wanted}.")
         if len(value) > LONGEST_TEXT:
             self.fail(key, f"a string in {key} is longer than {LONGEST_TEXT} characters.")
+        if _UNDECODABLE in value:
+            self.fail(key, f"a string in {key} is not valid UTF-8; save the file as UTF-8.")
         return value
 
     def _line_of(self, key: str) -> int:
