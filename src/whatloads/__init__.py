@@ -1,6 +1,6 @@
 """See what an AI coding agent is given, what it costs, and why each file is in or out.
 
-The public API is `inspect`, `UsageError`, and the fields of the result that docs/python.md lists.
+The public API is `inspect`, `UsageError`, and the fields of the result that docs/reference/python.md lists.
 """
 
 import os
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from whatloads.model import Context
 
 __all__ = ["UsageError", "__version__", "inspect"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def inspect(

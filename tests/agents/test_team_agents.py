@@ -14,7 +14,7 @@ from whatloads.agents import registry
 from whatloads.agents.described import parser, team
 from whatloads.model import Status
 
-PAGE = (Path(__file__).parents[2] / "docs/own-agent.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/agent-descriptions.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
 ACME = ".whatloads/agents/acme.toml"
 RULE = ".acme/rules/api.md"

@@ -298,13 +298,13 @@ async def test_keys_and_theme_come_from_the_environment(monkeypatch):
 
 
 async def test_the_manual_names_every_key_that_can_be_changed():
-    manual = (Path(__file__).parents[2] / "docs" / "usage.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/keys.md").read_text(encoding="utf-8")
     async with running() as (app, _):
         owners = {kind for node in app.main.walk_children(with_self=True) for kind in type(node).__mro__}
     bindings = [b for kind in owners if kind.__module__.startswith("whatloads") for b in vars(kind).get("BINDINGS", ())]
     names = {binding.id for binding in bindings if isinstance(binding, Binding) and binding.id}
     assert len(names) > 30
-    assert [name for name in names - {"pane-2", "pane-3"} if f"`{name}`" not in manual] == []
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
 async def test_a_file_that_changes_while_a_path_is_typed_is_read_again(box):

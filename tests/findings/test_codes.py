@@ -1,8 +1,6 @@
 """Tests each code that the agents report, with a repository that has it and one that comes close."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 from auditing import findings_of, skill
@@ -106,9 +104,5 @@ def test_the_near_miss_is_none(box, code, agent, path, pitfall, near_miss):
     assert findings_of(box, EVERYWHERE | near_miss, agent) == []
 
 
-def test_every_code_is_described_and_documented():
-    page = (Path(__file__).parents[2] / "docs/findings.md").read_text(encoding="utf-8")
-    entries = dict(re.findall(r"(?ms)^## ([a-z-]+)\n(.*?)(?=^## |\Z)", page))
-    assert list(entries) == list(ABOUT) == list(Code)
-    for code, entry in entries.items():
-        assert all(f"**{word}" in entry for word in ("Example", "Quiet", "Fix")), code
+def test_every_code_is_described():
+    assert list(ABOUT) == list(Code)

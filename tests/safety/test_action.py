@@ -17,7 +17,7 @@ from whatloads.cli.diff_markdown import MARKER
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
-PAGE = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/guides/ci.md").read_text(encoding="utf-8")
 WORKFLOWS = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(name: .*?)```", PAGE, re.DOTALL)]
 BOT = "github-actions[bot]"
 FAKE_GH = """
