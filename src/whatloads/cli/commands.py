@@ -25,7 +25,7 @@ APP = _command(
     "See what an AI coding agent loads and why, and how many tokens that takes",
     {
         "Open the app on this repository": "whatloads",
-        "Learn what loads, and why": "whatloads tour",
+        "Learn in five minutes what one agent loads": "whatloads tour --agent claude-code",
         "Find out why a rule does not load": "whatloads why .claude/rules/api.md",
         "Read the options and examples of a command": "whatloads check --help",
     },
@@ -137,7 +137,8 @@ COMMANDS = {
     "tour": _command(
         "Take short interactive lessons on what loads, and why",
         {
-            "Take the general tour": "whatloads tour",
+            "Take the five-minute track for one agent": "whatloads tour --agent cursor",
+            "Take the general tour, which covers several agents": "whatloads tour",
             "Continue with its fifth lesson": "whatloads tour 5",
             "List the lessons": "whatloads tour --list",
         },

@@ -36,6 +36,8 @@ def complete() -> None:
     command = find_command(finished_words[1:])
     parser = parser_of(command.name if command else None)
     for action in parser.arguments:
+        if not action.option_strings:
+            action.nargs = None  # Otherwise argparse takes an optional DIR for omitted as soon as it meets a flag.
         if action.choices is None:
             action.completer = _completer_of(action, may_be_command=command is None)  # type: ignore[attr-defined]
     argcomplete.autocomplete(_with_command_word(parser) if command else parser, always_complete_options=False)
@@ -50,6 +52,8 @@ def _with_command_word(parser: Flags) -> argparse.ArgumentParser:
 
 def _completer_of(action: argparse.Action, *, may_be_command: bool) -> Completer:
     """Choose the completer by the name that the argument has in the help."""
+    if action.dest == "track":
+        return _tracks
     if "--agent" in action.option_strings:
         return _agents
     if action.metavar == "DIR":
@@ -64,6 +68,13 @@ def _agents(**_: object) -> dict[str, str]:
 
     names = {profile.id: profile.name for profile in SHIPPED.profiles.values()}
     return names | {family: " and ".join(members) for family, members in FAMILIES.items()}
+
+
+def _tracks(**_: object) -> dict[str, str]:
+    from whatloads.tour.tracks import tracks
+
+    names = _agents()
+    return {agent: names[agent] for agent in tracks()}
 
 
 def _commands_or_folders(prefix: str, **_: object) -> dict[str, str]:

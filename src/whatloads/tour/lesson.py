@@ -12,7 +12,7 @@ from whatloads.paths import Naming
 from whatloads.scenario import Scenario
 
 LETTERS = "abcd"
-_LESSONS_FOLDER = Path(__file__).parent / "lessons"
+LESSONS_FOLDER = Path(__file__).parent / "lessons"
 
 
 @dataclass(frozen=True)
@@ -111,15 +111,15 @@ class Turn:
     choices: tuple[Choice, ...]
     answer: str
     """The letter that the author expects. Only the tests use it."""
-    act: str
-    """This text tells the learner what to press."""
-    keys: Sequence[str]
-    """These keys reach the goal. The tour presses them when the learner asks for a demonstration."""
-    goal: Goal
     reason: str
     """This text explains the answer."""
     shows: str
     """The file whose status explains the answer."""
+    act: str = ""
+    """This text tells the learner what to press. Without it, the answer is shown as soon as they have chosen."""
+    keys: Sequence[str] = ()
+    """These keys reach the goal. The tour presses them when the learner asks for a demonstration."""
+    goal: Goal = field(default_factory=Goal)
     pane: str = "files"
     look: str = ""
     """The file that the cursor starts on."""
@@ -137,8 +137,8 @@ class Lesson:
 
 
 def builtin_lessons() -> tuple[Lesson, ...]:
-    """Reads the lessons that come with whatloads. They are numbered from 1 in the order of their file names."""
-    files = sorted(_LESSONS_FOLDER.glob("*.toml"))
+    """Reads the lessons of the general tour. They are numbered from 1 in the order of their file names."""
+    files = sorted(LESSONS_FOLDER.glob("*.toml"))
     return tuple(read(path, number) for number, path in enumerate(files, start=1))
 
 
@@ -156,7 +156,7 @@ def read(path: Path, number: int) -> Lesson:
 
 def _parse_turn(table: dict[str, Any]) -> Turn:
     choices = tuple(Choice(**choice) for choice in table["choices"])
-    return Turn(**{**table, "choices": choices, "goal": Goal(**table["goal"])})
+    return Turn(**{**table, "choices": choices, "goal": Goal(**table.get("goal", {}))})
 
 
 def _file_text(content: str | list[str | dict[str, Any]]) -> str:

@@ -9,16 +9,20 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from whatloads import demo
+from whatloads.agents.registry import AGENTS
+from whatloads.model import Evidence
 from whatloads.tour.lesson import Lesson
 from whatloads.tui.app import Shell
 from whatloads.tui.screens.dialogs import Choice, Page, Picker
 from whatloads.tui.tour.coach import styled
 from whatloads.tui.tour.screen import LessonScreen
+from whatloads.wording import series
 
 _NEXT_STEPS = (
-    "`whatloads` in your own repository shows what your agent is given.",
-    "[[L]] there shows the ladder: every place where it looks, and who wins.",
-    "`whatloads check` lists what is wrong, and how to fix it.",
+    "Run `whatloads` in your own repository to see what your agent loads.",
+    "Press [[L]] there to see where the agent looks, and which file wins.",
+    "Run `whatloads check` to list the problems, and how to fix them.",
+    "Run `whatloads tour --agent ID` for a short track about another agent.",
 )
 
 
@@ -51,7 +55,7 @@ class Tour(Shell):
 
     def _finish(self) -> None:
         self.is_finished = True
-        self.push_screen(_End(list(self._score.values())), lambda _: self.discard_and_exit())
+        self.push_screen(_End(list(self._score.values()), self._lessons), lambda _: self.discard_and_exit())
 
     def action_list(self) -> None:
         done = {number for number, _ in self._score}
@@ -88,14 +92,18 @@ def _path_from_home(name: str) -> str:
 
 
 class _End(Page):
-    def __init__(self, score: list[bool]) -> None:
-        super().__init__("That was the tour", "enter ends it")
+    def __init__(self, score: list[bool], lessons: Sequence[Lesson]) -> None:
+        super().__init__("End of the tour", "enter quits")
         self._score = score
+        self._agents = [AGENTS[name] for name in dict.fromkeys(lesson.agent for lesson in lessons)]
 
     def key_enter(self) -> None:
         self.dismiss()
 
     def lines(self) -> Iterator[Content]:
         if self._score:
-            yield Content(f"You predicted {sum(self._score)} of {len(self._score)} answers.\n")
+            yield Content(f"You predicted {sum(self._score)} of {len(self._score)} answers correctly.\n")
         yield from map(styled, _NEXT_STEPS)
+        if names := [agent.name for agent in self._agents if agent.evidence is not Evidence.RECORDED]:
+            note = f"\nThe answers for {series(names)} come from documentation. They were not recorded from a real run."
+            yield Content.styled(note, "$text-muted")

@@ -48,20 +48,22 @@ class Coach(Static, can_focus=True):
     def instruct(self, turn: Turn, chosen: int, *, has_strayed: bool = False) -> None:
         self._asked = None
         lines = [
-            Content.assemble(("You say: ", "$text-muted"), styled(turn.choices[chosen].text)),
+            Content.assemble(("Your answer: ", "$text-muted"), styled(turn.choices[chosen].text)),
             Content(),
             Content.assemble(("Now try it. ", "bold"), styled(turn.act)),
         ]
         if has_strayed:
-            warning = ("That was something else. ", "$text-warning")
-            lines += [Content(), Content.assemble(warning, styled("Try again, or press [[ctrl+t]]."))]
+            warning = ("That is a different change. ", "$text-warning")
+            lines += [Content(), Content.assemble(warning, styled("Try again, or press [[ctrl+t]] to see it done."))]
         self._show_lines(*lines)
 
     def explain(self, turn: Turn, chosen: int, context: Context) -> bool:
         """Show the answer and its reason, and return whether the prediction was right."""
         right = [choice for choice in turn.choices if choice.holds(context)]
         is_right = turn.choices[chosen] in right
-        head = ("✓ Right. ", "bold $text-success") if is_right else ("✕ Not so. The answer: ", "bold $text-warning")
+        head = (
+            ("✓ Right. ", "bold $text-success") if is_right else ("✕ Not quite. The answer is: ", "bold $text-warning")
+        )
         lines = [Content.assemble(head, styled(right[0].text if right else "none of these.")), styled(turn.reason)]
         if file_status := context.file_statuses.get(turn.shows):
             status = (

@@ -110,7 +110,10 @@ class LessonScreen(MainScreen):
             self.coach.can_focus = False
             self.remove_class("-veiled", "-predicting")
             self.focus_pane(self._pane_of(self.turn))
-            self.call_after_refresh(self._set_the_scene)
+            if self.turn.act:
+                self.call_after_refresh(self._set_the_scene)
+            else:
+                self._check_the_goal()
 
     @on(Coach.WentOn)
     def _go_on(self) -> None:
@@ -193,11 +196,11 @@ class LessonScreen(MainScreen):
         self.coach.border_title = Content(f"Lesson {lesson.number} of {self._lesson_count}: {lesson.title}{part}")
         letters = " ".join(f"[[{letter}]]" for letter in LETTERS[: len(self.turn.choices)])
         hints = {
-            Phase.PREDICT: f"{letters} your guess   [[ctrl+n]] skip",
+            Phase.PREDICT: f"{letters} answer   [[ctrl+n]] skip",
             Phase.ACT: "[[ctrl+t]] show me   [[ctrl+n]] skip",
-            Phase.SEE: f"[[{'enter' if self.coach.has_focus else 'ctrl+n'}]] go on",
+            Phase.SEE: f"[[{'enter' if self.coach.has_focus else 'ctrl+n'}]] continue",
         }
-        self.coach.border_subtitle = styled(f"{hints[self.phase]}   [[ctrl+l]] lessons   [[ctrl+c]] leave")
+        self.coach.border_subtitle = styled(f"{hints[self.phase]}   [[ctrl+l]] lessons   [[ctrl+c]] quit")
 
 
 def single_keys(turn: Turn) -> list[str]:
