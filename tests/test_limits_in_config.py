@@ -1,5 +1,7 @@
 """`start_budget`, `fail_on` and `[agent.ID]` of `.whatloads.toml`."""
 
+import re
+
 import pytest
 from sandbox import with_header
 
@@ -74,7 +76,8 @@ def test_the_report_and_the_text_mark_each_agents_own_limit(check, clone):
     marked = [row for row in clone.run("check").out.splitlines() if row.count("!") == 2]
     assert [row.split()[0] for row in marked] == ["codex"]
     clone.run("report", "-o", "../page.html")
-    assert "to Codex; over the budget of 20" in (clone.box.root / "page.html").read_text(encoding="utf-8")
+    page = (clone.box.root / "page.html").read_text(encoding="utf-8")
+    assert re.search(r"Codex gets \d+ tokens, which is over the budget of 20\.", page)
 
 
 @pytest.mark.parametrize(

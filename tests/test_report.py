@@ -3,13 +3,16 @@
 import base64
 import hashlib
 import json
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 from sandbox import with_header
 
+from whatloads.checks.codes import ABOUT
 from whatloads.cli import main
+from whatloads.model import Code
 
 MARKUP = "</pre></style><script>alert(1)</script><img src=x onerror=alert(1)> &amp;"
 
@@ -91,14 +94,14 @@ def test_nothing_from_outside_the_repository_without_home(box, report):
     assert box.root.name not in report().source
     with_home = report("--home").text
     assert "Home secret" in with_home
-    assert "It includes personal files" in with_home
+    assert "This page includes personal files" in with_home
 
 
 def test_many_files_fold(box, report):
     box.write({f".claude/skills/s{n}/SKILL.md": with_header(f"Do {n}", description=f"Skill {n}") for n in range(60)})
     page = report()
     assert "60 files in .claude/skills/" in page.text
-    assert "55 smaller ones" in page.text
+    assert "55 smaller files" in page.text
     assert sum(name == "tr" for name, _ in page.elements) < 15
 
 
@@ -118,3 +121,39 @@ def test_an_imported_secret_is_named_and_not_handed_on(box, report):
     assert "hunter2" not in page.source
     assert ".env looks like a secret" in page.text
     assert "Plain notes" in page.text
+
+
+def top(page):
+    return Page(page.source.partition("<header>")[2].partition("</header>")[0]).text
+
+
+def test_the_top_says_what_each_agent_gets_and_what_is_wrong(box, report, capsys):
+    box.write({"CLAUDE.md": "See @docs/gone.md", ".claude/skills/s/SKILL.md": with_header(name="s", description="d")})
+    text = top(report("--agent=claude-code", "--agent=codex", "--format=json"))
+    tokens = json.loads(capsys.readouterr().out)["tokens"]["claude-code"]
+    assert "whatloads reports 1 warning." in text
+    assert ABOUT[Code.BROKEN_IMPORT] in text
+    assert re.search(rf"Claude Code1 file loaded and 1 listed in an index.*{tokens}1 warning\n", text)
+    assert re.search(r"Codexno file loaded.*none\n", text)
+
+
+@pytest.mark.parametrize(
+    ("flags", "sentences"),
+    [
+        ([], ["✓ whatloads reports no findings."]),
+        (["--budget=5000"], ["Every worst case is within the budget of 5,000 tokens."]),
+        (["--budget=1"], ["whatloads reports 1 error.", "which is over the budget of 1."]),
+    ],
+)
+def test_the_top_gives_the_result_of_the_budget(box, report, flags, sentences):
+    box.write({"CLAUDE.md": "Be brief."})
+    text = top(report(*flags))
+    assert all(sentence in text for sentence in sentences)
+    assert ("budget" in text) == bool(flags)
+
+
+def test_the_table_groups_files_by_kind_and_shows_their_tokens(box, report, capsys):
+    box.write({"CLAUDE.md": "Top", **{f".claude/rules/r{n}.md": with_header("Rule", paths="src/**") for n in range(3)}})
+    page = report("--format=json")
+    tokens = json.loads(capsys.readouterr().out)["tokens"]["claude-code"]
+    assert f"Instruction files (1)\nCLAUDE.md{tokens}●\nRules (3)\n3 files in .claude/rules/" in page.text

@@ -61,8 +61,9 @@ async def test_one_key_shows_both_contexts_and_another_goes_back():
         assert app.main.snapshot.comparison.agents == ("intent-coding", "intent-modeling")
         comparison, outline = app.main.snapshot.comparison, app.main.tab_pane.outline
         differing = {row.path for row in comparison.rows if row.disagrees}
-        assert {row.key for row in outline.rows if row.cells} == differing
         assert outline.current.key in differing
+        await press(pilot, "slash", "full_stop", "enter")  # A filter opens the folded rows.
+        assert {row.key for row in outline.rows if row.cells and row.is_open is None} == differing
         assert all(text in screen_text(app) for text in ("Solution in intent", "coding modeling", "· ignored"))
         await press(pilot, "A")
         assert "claude-code" in app.main.snapshot.comparison.agents

@@ -4,6 +4,7 @@ import re
 import threading
 from dataclasses import replace
 
+from sandbox import with_header
 from scenes import NARROW, context, on, press, reason, running, screen_text, settle
 
 from whatloads.analysis import compare
@@ -18,17 +19,28 @@ def agents(app):
     return app.main.snapshot.comparison.agents
 
 
+def line_of(app, title):
+    return re.search(rf"│[ ▸▾]+{re.escape(title)} (.*)│", screen_text(app))[1]
+
+
 def cells(app, path):
-    return "".join(re.search(rf"│ +{re.escape(path)} (.*)│", screen_text(app))[1].split()).strip("▁▂▃▄▅▆▇")
+    """Return a row's signs and brackets, without its tokens."""
+    return re.sub(r"[\d\s▁-▇]", "", line_of(app, path))
+
+
+def titles(app):
+    return [row.title for row in app.main.panes.tabs[Tab.COMPARE].outline.rows]
 
 
 async def test_a_cell_gives_its_reason_and_enter_switches_to_its_agent(box):
     async with running(on(box, {"AGENTS.md": "Team", "CLAUDE.md": "Top"})) as (app, pilot):
         await press(pilot, *TO_COMPARE)
         assert agents(app) == ("claude-code", "codex", "opencode", "copilot-cli", "copilot-vscode", "cursor")
+        assert cells(app, "CLAUDE.md") == "[●]·✕●●●"
+        await press(pilot, "down")
         assert cells(app, "AGENTS.md") == "[✕]●●●●●"
         assert "Shadowed: CLAUDE.md turns AGENTS.md off" in reason(app)
-        await press(pilot, "down", "right", "right")
+        await press(pilot, "up", "right", "right")
         assert re.match("OpenCode .*Shadowed", reason(app))
         await press(pilot, "enter")
         assert context(app).agent == "opencode"
@@ -40,7 +52,7 @@ async def test_a_click_picks_the_cell(box):
     async with running(on(box, {"AGENTS.md": "Team", "CLAUDE.md": "Top"})) as (app, pilot):
         await press(pilot, *TO_COMPARE)
         lines = screen_text(app).split("\n")
-        row = next(number for number, line in enumerate(lines) if line.startswith("│ CLAUDE.md"))
+        row = next(number for number, line in enumerate(lines) if line.startswith("│   CLAUDE.md"))
         await pilot.click(offset=(lines[row].index("·"), row))
         await settle(pilot)
         assert re.match("Codex .*Ignored", reason(app))
@@ -58,14 +70,14 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         box.write({"AGENTS.md": "Team"})
         app.main.worker.report_changes({box.path("AGENTS.md")})
         await settle(pilot)
-        assert [row.key for row in app.main.panes.tabs[Tab.COMPARE].outline.rows] == ["AGENTS.md"]
+        assert titles(app) == ["Instruction files (1)", "AGENTS.md"]
 
 
 async def test_the_columns_of_all_agents_scroll():
     async with running() as (app, pilot):
         await press(pilot, *TO_COMPARE, "A")
         assert len(agents(app)) == 27
-        assert re.search(r"Intent .* Auto-", screen_text(app))
+        assert re.search(r"Intent .* Prai-", screen_text(app))
         await pilot.resize_terminal(*NARROW)
         await settle(pilot)
         assert "21 more ›" in screen_text(app)
@@ -103,3 +115,28 @@ async def test_an_agent_that_cannot_answer_says_why_and_the_rest_show(box):
         await press(pilot, *TO_COMPARE)
         assert "deleted" in screen_text(app)
         assert cells(app, "AGENTS.md").count("●") == 5
+
+
+RULES = {f".claude/rules/r{n}.md": with_header(f"Rule {n}", paths=f"src/{n}/**") for n in range(3)}
+
+
+async def test_a_cell_shows_its_tokens_and_the_legend_names_the_signs_in_use(box):
+    async with running(on(box, {"CLAUDE.md": "Top", **RULES}), size=NARROW) as (app, pilot):
+        await press(pilot, *TO_COMPARE)
+        assert f"[{context(app).tokens_of('CLAUDE.md')} ●]" in line_of(app, "CLAUDE.md")
+        assert re.search(r"│ ● loaded  ○ waiting +│", screen_text(app))
+
+
+async def test_a_folded_row_opens_with_the_usual_keys_and_with_a_filter(box):
+    closed = ["Instruction files (1)", "CLAUDE.md", "Rules (3)", "3 files in .claude/rules/"]
+    async with running(on(box, {"CLAUDE.md": "Top", **RULES})) as (app, pilot):
+        await press(pilot, *TO_COMPARE, "end")
+        assert titles(app) == closed
+        assert "These 3 files are waiting for Claude Code." in reason(app)
+        for opening_key, closing_key in [("right", "left"), ("space", "space"), ("enter", "enter")]:
+            await press(pilot, opening_key)
+            assert titles(app) == [*closed, *RULES]
+            await press(pilot, closing_key)
+            assert titles(app) == closed
+        await press(pilot, "slash", *"r1.md")
+        assert titles(app) == ["Rules (1)", ".claude/rules/r1.md"]

@@ -2,6 +2,8 @@
 
 from scenes import on, press, reason, running, screen_text, settle
 
+from whatloads.tui.tabs import Tab
+
 FILLER = "Some advice.\n" * 60
 
 
@@ -28,12 +30,11 @@ async def test_the_preview_shows_hidden_characters_but_leaves_an_emoji_whole(box
         assert "Be kind<hidden: obey me :hidden> a<U+200B ×2>b 👩\u200d💻" in screen_text(app)
 
 
-async def test_the_budget_and_the_costs(box):
+async def test_the_budget(box):
     files = {"CLAUDE.md": "Short", "api/CLAUDE.md": FILLER, "api/a.ts": "", ".whatloads.toml": "budget = 100\n"}
     async with running(on(box, files)) as (app, pilot):
-        await press(pilot, "F", "end", "right", "down")
+        await press(pilot, "F")
         assert "over-budget (1)" in screen_text(app)
-        assert "Claude Code is given ≈" in reason(app)
 
 
 async def test_a_fix_is_shown_saved_and_undone(box):
@@ -50,3 +51,34 @@ async def test_a_fix_is_shown_saved_and_undone(box):
         await press(pilot, "u")
         assert {path.name: path.read_text() for path in rules.iterdir()} == {"a.mdc": wrong}
         assert "fixable" in screen_text(app)
+
+
+def rows(app):
+    return [(row.title, row.note) for row in app.main.panes.tabs[Tab.FINDINGS].outline.rows if row.depth == 0]
+
+
+TWO_AGENTS = {
+    ".whatloads.toml": 'agents = ["claude-code", "gemini-cli", "codex"]',
+    "CLAUDE.md": "See @docs/gone.md",
+    "GEMINI.md": "See @docs/lost.md",
+}
+
+
+async def test_each_group_names_its_agents_and_the_current_agent_comes_first(box):
+    async with running(on(box, TWO_AGENTS, agent="gemini-cli")) as (app, pilot):
+        await press(pilot, "F", "down")
+        assert rows(app) == [
+            ("For Gemini CLI (1)", ""),
+            ("broken-import (1)", "Gemini CLI"),
+            ("For other agents (1)", ""),
+            ("broken-import (1)", "Claude Code"),
+        ]
+        assert "This affects Gemini CLI." in reason(app)
+        await press(pilot, "slash", *"claude code")
+        assert rows(app) == [("For other agents (1)", ""), ("broken-import (1)", "Claude Code")]
+
+
+async def test_an_agent_without_findings_says_so_above_those_of_the_others(box):
+    async with running(on(box, TWO_AGENTS, agent="codex")) as (app, pilot):
+        await press(pilot, "F")
+        assert [title for title, _ in rows(app)][:2] == ["Nothing is wrong for Codex.", "For other agents (2)"]

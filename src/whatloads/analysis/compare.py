@@ -1,7 +1,7 @@
 """Builds the table of files against agents, for one working directory and one chat."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +43,9 @@ class Row(NamedTuple):
     @property
     def disagrees(self) -> bool:
         return len(set(self.statuses.values())) > 1
+
+    def is_ignored_by(self, agents: Iterable[str]) -> bool:
+        return all(self.statuses[agent] is Status.IGNORED for agent in agents)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,38 +1,50 @@
-"""`whatloads compare` prints a table of statuses, with a row for each file and a column for each agent."""
+"""`whatloads compare` prints a table of tokens and statuses, with a row for each file and a column for each agent."""
 
 import argparse
-import shutil
+import sys
 from collections.abc import Mapping, Sequence
 
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several
-from whatloads.analysis.compare import Comparison, Row
-from whatloads.cli import common
+from whatloads.analysis.compare import Comparison
+from whatloads.cli import common, compare_table, console
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import JsonObject, Span, Styled, as_json, bold, dim, line, section, warn
+from whatloads.cli.output import (
+    JsonObject,
+    Row,
+    Styled,
+    as_json,
+    bold,
+    dim,
+    height,
+    message_row,
+    paragraph,
+    print_rows,
+    warn,
+)
 from whatloads.cli.progress import counted, progress_line
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Notice, Status
+from whatloads.model import Notice
 from whatloads.presentation import grid
-from whatloads.presentation.chat_text import MORE_MARK_MEANING, chat_title
-from whatloads.presentation.signs import GLYPHS, Fold, fold
-from whatloads.presentation.status_colours import STATUS_COLOURS
+from whatloads.presentation.chat_text import chat_title
+from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
 
-_MIN_PATH_WIDTH = 14
-_ROOM_FOR_PATHS = 40
-_MIN_SCREEN_WIDTH = 120
-"""The table may be this wide even in a narrower terminal."""
-_MAX_NOTICES_PER_AGENT = 3
+_WIDTH_OF_A_PIPE = 120
+_MAX_LINES = 50
+_MAX_REPEATS = 2
+_MAX_NOTICES = 2
 _MAIN_CHAT = "Main chat"
 
 
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
-    flags.add_argument("--all", action="store_true", help="all agents, also those that the repository has no files for")
-    flags.add_argument("--disagree", action="store_true", help="only the files on which the agents disagree")
+    all_help = "compare all agents, including those that the repository has no files for; implies --unfold"
+    flags.add_argument("--all", action="store_true", help=all_help)
+    flags.add_argument("--unfold", action="store_true", help="print a row for every file, and every notice")
+    flags.add_argument("--disagree", action="store_true", help="show only the files on which the agents disagree")
     flags.scenario(several_agents=True)
 
 
@@ -48,16 +60,15 @@ def run(options: argparse.Namespace) -> None:
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
     agents_by_notice = _agents_by_notice(comparison)
     left_out = {Notice(sentence): [agent] for agent, sentence in lacking.items()}
+    unfold = options.unfold or options.all
+    messages = [notice.message for notice in left_out] + _notice_messages(comparison, agents_by_notice, unfold=unfold)
+    notices = [f"notice: {message}" for message in messages]
     if options.format == "json":
         as_json(_json(comparison, rows, left_out | agents_by_notice, project.disk(scenario)))
     else:
-        _print_chat(comparison)
-        _print_targets(comparison)
-        _print_table(comparison, rows)
-        _print_unread_and_repeated(comparison)
-    for notice in left_out:
-        warn(f"notice: {notice.message}")
-    _print_notices(agents_by_notice, agents)
+        print_rows(*_text(comparison, rows, notices, unfold=unfold))
+    for notice in notices:
+        warn(notice)
 
 
 def _agents_by_notice(comparison: Comparison) -> dict[Notice, list[str]]:
@@ -73,7 +84,7 @@ def _agents_by_notice(comparison: Comparison) -> dict[Notice, list[str]]:
 
 
 def _json(
-    comparison: Comparison, rows: Sequence[Row], agents_by_notice: Mapping[Notice, list[str]], disk: Disk
+    comparison: Comparison, rows: Sequence[compare.Row], agents_by_notice: Mapping[Notice, list[str]], disk: Disk
 ) -> JsonObject:
     return {
         "tokenizer": TOKENIZER,
@@ -96,7 +107,7 @@ def _json(
     }
 
 
-def _row_json(comparison: Comparison, row: Row, disk: Disk) -> JsonObject:
+def _row_json(comparison: Comparison, row: compare.Row, disk: Disk) -> JsonObject:
     statuses = {
         agent: common.described_file_json(disk, column.context, comparison.file_status(agent, row.path))
         for agent, column in comparison.columns.items()
@@ -104,96 +115,69 @@ def _row_json(comparison: Comparison, row: Row, disk: Disk) -> JsonObject:
     return {"path": row.path, "disagree": row.disagrees, "verdicts": statuses}
 
 
-def _print_chat(comparison: Comparison) -> None:
+def _text(comparison: Comparison, rows: Sequence[compare.Row], notices: Sequence[str], *, unfold: bool) -> list[Row]:
+    """Return the lines of the answer. Unless it is unfolded, the table gets the room that the other lines leave."""
+    width = console.width(sys.stdout) or _WIDTH_OF_A_PIPE
+    above = [*_chats(comparison), *_targets(comparison)]
+    below = _repeats(comparison, unfold=unfold)
+    if not rows:
+        table = [paragraph("The agents agree on every file." if comparison.rows else "No agent has files here.")]
+    elif unfold:
+        table = compare_table.unfolded(comparison, rows, width)
+    else:
+        other_lines = [*above, *below, *map(message_row, notices)]
+        room = _MAX_LINES - sum(height(line, width) for line in other_lines)
+        table = compare_table.folded(comparison, rows, width, room)
+    return [*above, *table, *below]
+
+
+def _chats(comparison: Comparison) -> list[Row]:
     """Say which columns are about a subagent or a compacted chat. The others have the main chat."""
     agents_by_title: dict[str, list[str]] = {}
     for agent, column in comparison.columns.items():
         agents_by_title.setdefault(chat_title(column.context) or _MAIN_CHAT, []).append(AGENTS[agent].name)
-    if list(agents_by_title) != [_MAIN_CHAT]:
-        for title, names in agents_by_title.items():
-            line(Styled(title, "magenta"), f": {series(names, most=len(names))}")
-        line()
+    if list(agents_by_title) == [_MAIN_CHAT]:
+        return []
+    lines = [
+        Row([Styled(title, "magenta"), ": "], [series(names, most=len(names))], indent=2)
+        for title, names in agents_by_title.items()
+    ]
+    return [*lines, Row()]
 
 
-def _print_targets(comparison: Comparison) -> None:
+def _targets(comparison: Comparison) -> list[Row]:
     """Say which solution or application a column is about."""
     contexts = [column.context for column in comparison.columns.values()]
     in_a_solution = [context for context in contexts if context.target and context.target.solution and context.scope]
-    for context in in_a_solution:
-        line(dim(f"{AGENTS[context.agent].name}: {context.scope}."))
-    if in_a_solution:
-        line()
+    lines = [paragraph(dim(f"{AGENTS[context.agent].name}: {context.scope}.")) for context in in_a_solution]
+    return [*lines, Row()] if lines else []
 
 
-def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
-    """Print one table, or several below each other if the agents do not fit side by side."""
-    # The files that every agent ignores can be many, so they are listed below the table.
-    rows = [row for row in rows if not grid.is_ignored_by_all(row)]
-    screen_width = max(_MIN_SCREEN_WIDTH, shutil.get_terminal_size().columns)
-    most_columns = (screen_width - _ROOM_FOR_PATHS) // grid.CELL
-    for first in range(0, len(comparison.agents), most_columns):
-        agents = comparison.agents[first : first + most_columns]
-        read_rows = [row for row in rows if any(row.statuses[agent] is not Status.IGNORED for agent in agents)]
-        _print_columns(comparison, agents, read_rows, screen_width)
-        line()
-    _print_legend(rows)
-    if any(column.context.unmeasured for column in comparison.columns.values()):
-        line(dim(MORE_MARK_MEANING))
-    line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
+def _repeats(comparison: Comparison, *, unfold: bool) -> list[Row]:
+    if not comparison.repeats:
+        return []
+    shown, hidden = split_off_rest(comparison.repeats, None if unfold else _MAX_REPEATS)
+    lines = [Row(), Row([bold(grid.repeats_title(comparison.repeats))])]
+    lines += [Row(["  "], [grid.repeat_sentence(repeat)], indent=4) for repeat in shown]
+    if hidden:
+        lines.append(paragraph(dim(f"--unfold lists {len(hidden):,} more."), indent=2))
+    return lines
 
 
-def _print_columns(comparison: Comparison, agents: Sequence[str], rows: Sequence[Row], screen_width: int) -> None:
-    available_width = screen_width - 1 - grid.CELL * len(agents)
-    path_width = min(max([_MIN_PATH_WIDTH, *(len(row.path) for row in rows)]), available_width)
-
-    for heading in grid.headings(agents):
-        line(" " * (path_width + 1), bold(heading))
-    for row in rows:
-        path = row.path
-        if len(path) > path_width:  # A long path gets a line of its own, above its cells.
-            line(path)
-            path = ""
-        statuses = [row.statuses[agent] for agent in agents]
-        cells = [Styled(GLYPHS[status].center(grid.CELL), STATUS_COLOURS[status].terminal) for status in statuses]
-        line(f"{path:{path_width}} ", *cells)
-    line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
-
-
-def _print_legend(rows: Sequence[Row]) -> None:
-    spans: list[Span] = []
-    for status in grid.statuses_in(rows):
-        spans += [common.glyph(status), f"{status}   "]
-    line(*spans)
-
-
-def _print_unread_and_repeated(comparison: Comparison) -> None:
-    if comparison.unread:
-        section(f"Read by none of these agents ({len(comparison.unread):,})")
-    unread = [comparison.file_status(comparison.agents[0], path) for path in comparison.unread]
-    # Beside one application's files, those of all the others would fill the screen.
-    is_one_target = all(column.context.target for column in comparison.columns.values())
-    for item in fold(unread) if is_one_target else unread:
-        if isinstance(item, Fold):
-            line(f"  {item.folder}/  ", dim(plural(len(item.file_statuses), "file")))
-        else:
-            line(f"  {item.path}")
-    if comparison.repeats:
-        section("Sent more than once")
-    for repeat in comparison.repeats:
-        line(f"  {grid.repeat_sentence(repeat)}")
-
-
-def _print_notices(agents_by_notice: Mapping[Notice, list[str]], all_agents: Sequence[str]) -> None:
-    """Print the notices that all agents share, and then the first few of each agent's own."""
-    own_notices: dict[str, list[Notice]] = {agent: [] for agent in all_agents}
-    for notice, agents in agents_by_notice.items():
-        if len(agents) == len(all_agents):
-            warn(f"notice: {notice.message}")
-        else:
-            for agent in agents:
-                own_notices[agent].append(notice)
-    for agent, notices in own_notices.items():
-        for notice in notices[:_MAX_NOTICES_PER_AGENT]:
-            warn(f"notice: {agent}: {notice.message}")
-        if hidden_count := len(notices[_MAX_NOTICES_PER_AGENT:]):
-            warn(f"notice: {agent}: {hidden_count} more; whatloads show --agent {agent} lists them.")
+def _notice_messages(
+    comparison: Comparison, agents_by_notice: Mapping[Notice, list[str]], *, unfold: bool
+) -> list[str]:
+    """Return the first few notices. Those about a limit of whatloads lead, and then those that more agents give."""
+    limited_paths = {hit.path for column in comparison.columns.values() for hit in column.context.limits_hit}
+    notices = sorted(
+        agents_by_notice, key=lambda notice: (notice.path not in limited_paths, -len(agents_by_notice[notice]))
+    )
+    shown, hidden = split_off_rest(notices, None if unfold else _MAX_NOTICES)
+    messages = []
+    for notice in shown:
+        agents = agents_by_notice[notice]
+        prefix = "" if len(agents) == len(comparison.agents) else f"{series(agents)}: "
+        messages.append(prefix + notice.message)
+    if hidden:
+        messages.append(f"--unfold lists {plural(len(hidden), 'more notice')}.")
+    return messages

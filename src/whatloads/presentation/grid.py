@@ -1,54 +1,105 @@
-"""This module words the table of files against agents, for the `compare` command and the app's Compare tab."""
+"""This module words the table of files against agents, for the `compare` command, the app and the HTML report."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
+from whatloads import paths
 from whatloads.agents.registry import NAMES, PROFILES
-from whatloads.analysis.compare import Comparison, Repeat, Row
+from whatloads.analysis.compare import Comparison, Repeat
+from whatloads.analysis.compare_layout import Cell, Entry, Group
 from whatloads.model import Status
 from whatloads.presentation.chat_text import more_mark
-from whatloads.wording import series
+from whatloads.presentation.signs import GLYPHS, MEANINGS
+from whatloads.wording import capitalised, plural, series
 
-CELL = 7
-"""The width of an agent's column."""
+CELL = 8
+"""The width of an agent's column. It holds a space, five characters for the tokens, a space and the status sign."""
+TOTALS_TITLE = "Tokens from your files"
+ABOUT_NUMBERS = "A number is the estimated tokens that the file adds to that agent's prompt."
+ABOUT_SYMLINKS = "A symlink and its target show the same tokens, which the total counts once."
+MIXED_SIGN = "~"
+_MAX_NAMES_IN_A_FOLD = 12
 
 
 def headings(agents: Sequence[str]) -> tuple[str, str]:
-    """Return the two lines of column headings.
+    """Return the two lines of column headings. Each name ends above the status signs of its column."""
+    upper_words, lower_words = [], []
+    for agent in agents:
+        first_word, second_word = PROFILES[agent].heading
+        upper_words.append(first_word if second_word else "")
+        lower_words.append(second_word or first_word)
+    return _right_aligned(upper_words), _right_aligned(lower_words)
 
-    Neighbouring agents with the same first word, such as "Copilot", get it once, centred above their columns.
-    """
-    neighbours = groupby(PROFILES[agent].heading[0] for agent in agents)
-    upper_line = _centred((word, CELL * len(list(group))) for word, group in neighbours)
-    lower_line = _centred((PROFILES[agent].heading[1], CELL) for agent in agents)
-    return upper_line, lower_line
 
-
-def _centred(words_and_widths: Iterable[tuple[str, int]]) -> str:
-    """Return a line with each word in the middle of a column of its width."""
+def _right_aligned(words: Iterable[str]) -> str:
     line = ""
-    column_start = 0
-    for word, width in words_and_widths:
-        if word:
-            gap = " " if line else ""  # A word that is wider than its column must not touch the next one.
-            line = (line + gap).ljust(column_start + (width - len(word) + 1) // 2) + word
-        column_start += width
+    for column, word in enumerate(words, start=1):
+        gap = " " if line else ""  # A word that fills its column must not touch the previous one.
+        line += (gap + word).rjust(column * CELL - len(line))
     return line
 
 
-def statuses_in(rows: Iterable[Row]) -> list[Status]:
-    """Return the statuses that a legend of these rows must explain."""
-    shown = {status for row in rows for status in row.statuses.values()}
-    return [status for status in Status if status in shown]
+def group_title(group: Group) -> str:
+    name = f"{capitalised(group.kind)}s" if group.kind else "Read by none of these agents"
+    return f"{name} ({len(group.files):,})"
+
+
+def entry_title(entry: Entry) -> str:
+    """Return a file's path, or words such as "17 files in .claude/rules/" for a fold."""
+    if not entry.members:
+        return entry.paths[0]
+    if entry.is_remainder:
+        return plural(len(entry.paths), "more file")
+    files, folder = plural(len(entry.paths), "file"), paths.common_folder(entry.paths)
+    return f"{files} in {folder.rstrip('/')}/" if folder else files
+
+
+def member_names(entry: Entry) -> str:
+    """Name the first files of a fold, which tells it apart from other folds in the same folder."""
+    names = list(dict.fromkeys(paths.name(path.removesuffix("/SKILL.md")) for path in entry.paths))
+    return series(names, most=_MAX_NAMES_IN_A_FOLD) if entry.members else ""
+
+
+def fold_sentence(entry: Entry) -> str:
+    """Say which status the files of a fold have for each agent."""
+    names_by_status: dict[Status | None, list[str]] = {}
+    for agent, cell in entry.cells.items():
+        names_by_status.setdefault(cell.status, []).append(NAMES[agent])
+    clauses = [
+        f"{status} for {series(names_by_status[status], most=3)}" for status in Status if status in names_by_status
+    ]
+    return f"These {len(entry.paths):,} files are {'; '.join(clauses)}."
+
+
+def figure(cell: Cell) -> str:
+    """Return a cell's tokens in at most five characters. The result is empty if the cell adds none."""
+    if cell.tokens < 10_000:
+        return f"{cell.tokens:,}" if cell.tokens else ""
+    return f"{cell.tokens / 1000:.1f}k" if cell.tokens < 99_950 else f"{round(cell.tokens / 1000)}k"
+
+
+def sign(cell: Cell) -> str:
+    return GLYPHS[cell.status] if cell.status else MIXED_SIGN
+
+
+def statuses_in(groups: Iterable[Group]) -> list[Status]:
+    """Return the statuses that a legend of these groups must explain."""
+    shown = {status for group in groups for entry in group.entries for status in entry.statuses}
+    return [status for status in MEANINGS if status in shown]
+
+
+def has_symlinks(comparison: Comparison) -> bool:
+    """Whether some tokens stand in two rows, because an agent reaches a file through a symlink."""
+    contexts = [column.context for column in comparison.columns.values()]
+    return any(file.link and context.tokens_of(file.path) for context in contexts for file in context.files)
 
 
 def totals(comparison: Comparison, agents: Sequence[str]) -> str:
     """Return the row of token totals. It has "…" for an agent that is not ready yet, and "?" for one that failed."""
-    return "".join(_total(comparison, agent).center(CELL) for agent in agents)
+    return "".join(_total(comparison, agent).rjust(CELL) for agent in agents)
 
 
-def is_ignored_by_all(row: Row) -> bool:
-    return set(row.statuses.values()) == {Status.IGNORED}
+def repeats_title(repeats: Sequence[Repeat]) -> str:
+    return f"Sent more than once ({len(repeats):,})"
 
 
 def repeat_sentence(repeat: Repeat) -> str:
@@ -63,6 +114,5 @@ def _total(comparison: Comparison, agent: str) -> str:
     if agent not in comparison.columns:
         return "?" if agent in comparison.errors else "…"
     context = comparison.columns[agent].context
-    mark = more_mark(context)
-    in_full = f"{context.tokens:,}{mark}"
-    return in_full if len(in_full) < CELL else f"{round(context.tokens / 1000):,}k{mark}"
+    tokens = f"{context.tokens:,}" if context.tokens < 100_000 else f"{round(context.tokens / 1000)}k"
+    return f"{tokens}{more_mark(context):2}"

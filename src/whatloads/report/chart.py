@@ -21,10 +21,10 @@ class Segment(StrEnum):
 
 
 _MEANINGS = {
-    Segment.TEXT: "instructions, sent in full",
-    Segment.INDEX: "index of skills and rules: names and descriptions",
-    Segment.TRIGGERED: "loaded because of an attached file",
-    Segment.WORST_CASE: "more in the worst case",
+    Segment.TEXT: "text of loaded files",
+    Segment.INDEX: "index of names and descriptions",
+    Segment.TRIGGERED: "text loaded by an attachment",
+    Segment.WORST_CASE: "added in the worst case",
 }
 
 
@@ -63,7 +63,7 @@ def legend(segments: Collection[Segment], budget: int | None) -> Html:
     ]
     if budget is not None:
         budget_line = tag("line.limit", x1="50%", x2="50%", y1="0", y2="100%")
-        items.append(_legend_item(budget_line, f"the budget, {budget:,}; ▲ is over it"))
+        items.append(_legend_item(budget_line, f"budget of {budget:,} (▲ marks a figure over it)"))
     return tag("ul.legend", items)
 
 

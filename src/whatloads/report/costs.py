@@ -1,4 +1,4 @@
-"""This module renders the two sections on token costs: the chart of all agents, and the tables of worst cases."""
+"""This module renders the tables of worst cases, by agent and by working directory."""
 
 from collections.abc import Mapping
 
@@ -7,10 +7,6 @@ from whatloads.checks.budget.budget import COSTS_LEFT_OUT, by_folder, worst_of_e
 from whatloads.checks.check_run import CheckRun
 from whatloads.checks.finding import Cost
 from whatloads.config import Limits
-from whatloads.model import Context, Owner
-from whatloads.presentation.chat_text import MORE_MARK_MEANING, more_mark
-from whatloads.report import chart
-from whatloads.report.chart import Segment
 from whatloads.report.markup import Child, Html, details, path, table, tag
 from whatloads.report.side_by_side import agent_heading
 from whatloads.wording import plural
@@ -18,60 +14,19 @@ from whatloads.wording import plural
 _MAX_FOLDERS = 15
 
 
-def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
-    """Render a bar for each agent. It shows the tokens of a new chat, and how many more the worst case has."""
-    worst_cases = {cost.agent: cost for cost in worst_of_each(result.audit.costs)}
-    bars = {agent: chart.tokens_by_segment(context.owned_by(Owner.USER)) for agent, context in contexts.items()}
-    for agent, cost in worst_cases.items():
-        if cost.worst > contexts[agent].tokens:
-            bars[agent][Segment.WORST_CASE] = cost.worst - contexts[agent].tokens
-    longest_bar = max(sum(tokens.values()) for tokens in bars.values())
-    # A budget far beyond every bar is not drawn, because it would squeeze them all.
-    drawn_budget = result.budget if result.budget is not None and result.budget <= 3 * longest_bar else None
-    full_width_tokens = max(longest_bar, drawn_budget or 0)
-
-    headings = tag(
-        "div.row.heads",
-        tag("span"),
-        tag("span"),
-        tag("span.n", "new chat"),
-        tag("span.n", "worst" if worst_cases else None),
-    )
-    rows = [
-        tag(
-            "div.row",
-            tag("a", NAMES[agent], href=f"#{agent}"),
-            chart.bar(bars[agent], full_width_tokens, drawn_budget),
-            tag("b.n", f"{context.tokens:,}{more_mark(context)}"),
-            tag(
-                "span.n", _worst_case_figure(worst_cases[agent], result.limits[agent]) if agent in worst_cases else None
-            ),
-        )
-        for agent, context in contexts.items()
-    ]
-    intro = (
-        "The bars count the tokens from the repository's files. A token is about three quarters of a word. This text "
-        "is sent again with each turn of a chat, and leaves less room for the work itself."
-    )
-    if any(context.unmeasured for context in contexts.values()):
-        intro += f" {MORE_MARK_MEANING}"
-    legend = chart.legend({segment for tokens in bars.values() for segment in tokens}, drawn_budget)
-    return tag("p.intro", intro), tag("div.chart.totals", headings, rows), legend
-
-
 def worst_case_section(result: CheckRun) -> Child:
     costs, limits = result.audit.costs, result.limits
     if not costs:
-        return tag("p.intro", f"{COSTS_LEFT_OUT} To get it, make this page with ", tag("code", "--all"), ".")
+        return tag("p.intro", f"{COSTS_LEFT_OUT} To include it, run the report with ", tag("code", "--all"), ".")
     intro = (
-        "What an agent sends depends on the folder in which it is started, and on the files that it reads or is "
-        "given. The worst case is the most expensive working directory with the most expensive single file."
+        "What an agent sends depends on its working directory, and on the files that it reads or that you attach. "
+        "The worst case is the most expensive working directory with the most expensive single attachment."
     )
     headings = [
         tag("th", "Agent"),
         tag("th.n", "New chat"),
-        tag("th.n", "Worst"),
-        tag("th.where", "Working directory"),
+        tag("th.n", "Worst case"),
+        tag("th.where", "Working directory and attachment"),
     ]
     rows = [_agent_row(cost, limits[cost.agent]) for cost in worst_of_each(costs)]
     is_over_budget = any(limits[cost.agent].is_exceeded(worst=cost.worst) for cost in costs)
@@ -79,7 +34,7 @@ def worst_case_section(result: CheckRun) -> Child:
         tag("p.intro", intro),
         table("plain", headings, rows),
         _costs_by_folder(result),
-        tag("p.note", "▲ is over the budget." if is_over_budget else None),
+        tag("p.note", "A figure marked with ▲ is over the budget." if is_over_budget else None),
     )
 
 
@@ -89,7 +44,7 @@ def _agent_row(cost: Cost, limits: Limits) -> Html:
         "tr",
         tag("th", NAMES[cost.agent], scope="row"),
         tag("td.n", f"{cost.at_start:,}"),
-        tag("td.n", tag("b", _worst_case_figure(cost, limits))),
+        tag("td.n", tag("b", worst_case_figure(cost, limits))),
         tag("td.where", _folder_name(cost.start), attachment),
     )
 
@@ -102,12 +57,12 @@ def _costs_by_folder(result: CheckRun) -> Child:
     costliest = by_folder(result.audit.costs, _MAX_FOLDERS)
     others = {folder: costs for folder, costs in all_folders.items() if folder not in costliest}
     note = (
-        "The worst case from each folder that holds agent files; the small figure is the cost with no file attached. "
-        "A dot means that the folder holds nothing for that agent."
+        "This table shows the worst case from each folder that has instruction files. The small figure is the tokens "
+        "with nothing attached. A dot means that the folder has no files for that agent."
     )
     content = [tag("h3", "By working directory"), tag("p.note", note), _folder_table(result, costliest)]
     if others:
-        summary = f"{plural(len(others), 'more folder')}, none costlier than these"
+        summary = f"{plural(len(others), 'more folder')} with the same or a lower cost"
         content.append(details(summary, _folder_table(result, others)))
     return content
 
@@ -127,14 +82,14 @@ def _cost_cell(cost: Cost | None, limits: Limits) -> Html:
         return tag("td.muted", "·")
     without_attachment = tag("small", f"{cost.at_start:,}") if cost.at_start != cost.worst else None
     tooltip = f"with {cost.attachment}" if cost.attachment else None
-    return tag("td", _worst_case_figure(cost, limits), without_attachment, title=tooltip)
+    return tag("td", worst_case_figure(cost, limits), without_attachment, title=tooltip)
 
 
 def _folder_name(folder: str) -> Child:
-    return "the root" if folder == "." else path(f"{folder}/")
+    return "the repository root" if folder == "." else path(f"{folder}/")
 
 
-def _worst_case_figure(cost: Cost, limits: Limits) -> Child:
+def worst_case_figure(cost: Cost, limits: Limits) -> Child:
     if limits.is_exceeded(worst=cost.worst):
         return tag("span.error", f"▲ {cost.worst:,}", title="over the budget")
     return f"{cost.worst:,}"

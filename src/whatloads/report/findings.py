@@ -12,9 +12,9 @@ from whatloads.report.markup import Child, Html, details, path, prose, tag
 from whatloads.wording import plural, series
 
 _MEANINGS = {
-    Severity.ERROR: "breaks a limit or a test that the team set, or stops an agent",
-    Severity.WARNING: "the model does not get what the author meant",
-    Severity.HINT: "is minor, or rests on an assumption",
+    Severity.ERROR: "A budget or a test fails, or an agent refuses to start.",
+    Severity.WARNING: "The model does not get what the author meant.",
+    Severity.HINT: "The problem is minor, or it depends on an assumption.",
 }
 _MAX_MESSAGES_PER_KIND = 4
 _MAX_PATHS_PER_MESSAGE = 5
@@ -24,13 +24,18 @@ def section(audit: Audit) -> Child:
     return _findings(audit), _skipped_folders(audit)
 
 
+def anchor(severity: Severity, code: Code) -> str:
+    """Return the id of the element that holds the findings of one kind."""
+    return f"{severity}-{code}"
+
+
 def _findings(audit: Audit) -> Child:
-    ignored = f" The team has chosen to leave out {plural(audit.ignored, 'finding')}." if audit.ignored else ""
+    ignored = f" The project's configuration ignores {plural(audit.ignored, 'finding')}." if audit.ignored else ""
     if not audit.findings:
-        return tag("p.intro", f"Nothing was found that keeps a model from getting the text as it was meant.{ignored}")
+        return tag("p.intro", f"whatloads found no problem with the way that these files load.{ignored}")
     legend = [tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in audit.counts.items() if count]
     return (
-        tag("p.intro", f"These problems change what a model receives. The files' wording is not judged.{ignored}"),
+        tag("p.intro", f"These problems change what a model gets. whatloads does not review the wording.{ignored}"),
         tag("ul.legend", legend),
         [_one_kind(severity, code, findings) for (severity, code), findings in by_kind(audit.findings).items()],
     )
@@ -43,8 +48,8 @@ def _one_kind(severity: Severity, code: Code, findings: Sequence[Finding]) -> Ht
     messages = [_one_message(group) for group in shown_groups]
     if other_groups:
         other_count = sum(len(group) for group in other_groups)
-        messages.append(details(f"{other_count:,} more", [_one_message(group) for group in other_groups]))
-    return tag(f"article.kind.of-{severity}", heading, messages)
+        messages.append(details(plural(other_count, "more finding"), [_one_message(group) for group in other_groups]))
+    return tag(f"article.kind.of-{severity}", heading, messages, id=anchor(severity, code))
 
 
 def _one_message(findings: Sequence[Finding]) -> Html:
@@ -58,7 +63,7 @@ def _one_message(findings: Sequence[Finding]) -> Html:
         details(plural(len(other_items), "more file"), tag("ul.places", other_items)) if other_items else None,
         tag("p", prose(first.message)),
         tag("p", tag("b", "Fix: "), prose(first.fix)),
-        tag("p.note", "Affects ", series((NAMES[agent] for agent in first.agents), most=len(NAMES)), "."),
+        tag("p.note", "This affects ", series((NAMES[agent] for agent in first.agents), most=len(NAMES)), "."),
     )
 
 
@@ -69,6 +74,6 @@ def _badge(severity: Severity) -> Html:
 def _skipped_folders(audit: Audit) -> Child:
     if not audit.skipped:
         return None
-    note = "The instruction files in these folders were not checked, and do not count toward the costs."
+    note = "whatloads did not check the instruction files in these folders, and does not count their tokens."
     items = [tag("li", path(f"{folder.path}/"), f" ({folder.reason})") for folder in audit.skipped]
     return tag("h3", "Skipped folders"), tag("p.note", note), tag("ul.places", items)

@@ -14,10 +14,10 @@ from whatloads.report.side_by_side import glyph
 from whatloads.wording import capitalised, plural
 
 _EVIDENCE = {
-    Evidence.RECORDED: "Its rules were recorded from the real agent",
-    Evidence.SOURCE: "Its rules were read from its source code",
-    Evidence.DOCUMENTED: "Its rules are taken from its documentation",
-    Evidence.ASSUMED: "Its rules are assumed",
+    Evidence.RECORDED: "based on recordings of the real agent",
+    Evidence.SOURCE: "based on the agent's source code",
+    Evidence.DOCUMENTED: "based on the agent's documentation",
+    Evidence.ASSUMED: "based on assumptions",
 }
 _MAX_BARS_PER_LAYER = 8
 _LARGEST_FILES_SHOWN = 5
@@ -36,19 +36,19 @@ def article(context: Context) -> Html:
             tag("span.total", tag("b", f"{context.tokens:,}{chat_text.more_mark(context)}"), " tokens"),
         ),
         tag("p.note", _introduction(context)),
-        _layer_chart(context) if context.layers else tag("p", "It sends none of the repository's files."),
+        _layer_chart(context) if context.layers else tag("p", "This agent sends none of the repository's files."),
         _plugins(context),
         _unmeasured(context),
         _files_not_sent(context),
         _notices(context),
-        details("The assembled text, in the order in which it is sent", _prompt(context)),
+        details("The full prompt, in the order in which it is sent", _prompt(context)),
         id=agent.id,
     )
 
 
 def _introduction(context: Context) -> str:
     agent = AGENTS[context.agent]
-    sentences = [f"Version {agent.version}.", f"{_EVIDENCE[agent.evidence]}."]
+    sentences = [f"This prediction is {_EVIDENCE[agent.evidence]} ({agent.version})."]
     kind = kind_of(context)
     if kind.subagent is not None:
         sentences.append(f"This is the prompt of its subagent {kind.subagent}.")
@@ -88,7 +88,7 @@ def _layer_rows(context: Context, layer: Layer, full_width_tokens: int) -> list[
     rows = [row("div.row.layer", layer.title, layer.parts)]
     rows += [row("div.row.file", _part_label(context, parts[0]), parts) for parts in shown_files]
     if smaller_files:
-        label = tag("span.muted", f"{len(smaller_files):,} smaller ones")
+        label = tag("span.muted", plural(len(smaller_files), "smaller file"))
         rows.append(row("div.row.file", label, [part for parts in smaller_files for part in parts]))
     return rows
 
@@ -123,7 +123,7 @@ def _files_not_sent(context: Context) -> Child:
     if not file_statuses:
         return None
     items = [_status_item(file_status) for file_status in file_statuses[:_MAX_LIST_ITEMS]]
-    summary = f"{plural(len(file_statuses), 'file')} that it knows of and does not send, and why"
+    summary = f"{plural(len(file_statuses), 'file')} that the agent finds but does not send now"
     return details(summary, tag("ul.reasons", items, more_item(len(file_statuses) - len(items))))
 
 
@@ -142,12 +142,12 @@ def _notices(context: Context) -> Child:
     if not messages:
         return None
     items = [tag("li", prose(message)) for message in messages[:_MAX_LIST_ITEMS]]
-    summary = f"{plural(len(messages), 'notice')} on this prediction"
+    summary = f"{plural(len(messages), 'notice')} about this prediction"
     return details(summary, tag("ul.remarks", items, more_item(len(messages) - len(items))))
 
 
 def _prompt(context: Context) -> Html:
-    note = "Grey text is added by the agent. Square brackets stand for its built-in prompt."
+    note = "The agent itself adds the grey text. Square brackets stand for its built-in prompt."
     blocks = [_prompt_block(context, list(parts)) for _, parts in groupby(context.parts, _block_key)]
     return tag("div.prompt", tag("p.note", note), blocks)
 
@@ -180,7 +180,7 @@ def _prompt_block(context: Context, parts: Sequence[Part]) -> Html:
         tag("pre", "\n", text[:_MAX_TEXT_LENGTH].rstrip("\n")),
     ]
     if len(text) > _MAX_TEXT_LENGTH:
-        note = f"This page leaves out the last {len(text) - _MAX_TEXT_LENGTH:,} characters, which the model does get."
+        note = f"This page leaves out the last {len(text) - _MAX_TEXT_LENGTH:,} characters. The model gets them."
         content.append(tag("p.note", note))
     return tag(f"div.part.{first.owner}", content)
 

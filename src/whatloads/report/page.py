@@ -16,7 +16,7 @@ from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
 from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.project import Project
-from whatloads.report import costs, findings, headline, one_agent, savings, side_by_side
+from whatloads.report import costs, findings, one_agent, overview, savings, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -59,10 +59,9 @@ def find_title(project: Project, scenario: Scenario) -> Title:
 def render(title: str, result: CheckRun, contexts: Mapping[str, Context], breakdowns: Sequence[Breakdown]) -> str:
     """Return the whole page. The arguments must hold only text that may be shared."""
     sections = [
-        _Section("size", "Size", "How much each agent sends", costs.size_section(result, contexts)),
         _Section("findings", "Findings", "Findings", findings.section(result.audit)),
-        _Section("savings", "Cost", "What it costs, and how to pay less", savings.section(breakdowns)),
         _Section("files", "Side by side", "Which agent reads which file", side_by_side.section(contexts)),
+        _Section("savings", "Savings", "How to save tokens", savings.section(breakdowns)),
         _Section("costs", "Worst case", "The worst case", costs.worst_case_section(result)),
         _Section("agents", "Each agent", "What each agent sends", _agents_section(contexts)),
     ]
@@ -97,57 +96,61 @@ def _head(title: str) -> Html:
 
 def _header(title: str, result: CheckRun, contexts: Mapping[str, Context]) -> Html:
     lead = (
-        "Before an AI coding agent answers, it sends its model instruction files from the repository. This page shows "
-        "which of them each agent sends, how large that is, and what goes wrong on the way."
+        "An AI coding agent sends instruction files from the repository to its model before it answers. This page "
+        "shows what each agent sends, how many tokens that takes, and what is wrong."
     )
     agents = series((NAMES[agent] for agent in contexts), most=len(NAMES))
+    coverage = f" This page covers {agents}{result.why_these}." if result.why_these else None
     naming = next(iter(contexts.values())).naming  # All agents name paths in the same way.
     return tag(
         "header",
         tag("p.eyebrow", title or "A whatloads report"),
         tag("h1", _HEADING),
         tag("p.lead", lead),
-        tag("p.note", f"It covers {agents}{result.why_these}. ", _describe_scenario(result.scenario, naming)),
-        headline.tiles(result, contexts.values()),
+        overview.outcome(result),
+        overview.agents_chart(result, contexts),
+        tag("p.note", _describe_scenario(result.scenario, naming), coverage),
     )
 
 
 def _describe_scenario(scenario: Scenario, naming: paths.Naming) -> Child:
     """Say what the page means by "a new chat", including any scenario options that were given."""
     working_dir = naming.show(scenario.working_dir)
-    folder = "the repository's root" if working_dir == "." else path(f"{working_dir}/")
+    folder = "the repository root" if working_dir == "." else path(f"{working_dir}/")
     options = {
-        "attached": ", ".join(map(naming.show, scenario.attachments)),
-        "skills in use": ", ".join(scenario.skills),
-        "the message": scenario.message,
-        "the agent definition": scenario.persona,
-        "the subagent": scenario.subagent,
-        "the moment": "after a compaction" if scenario.compacted else "",
-        "options": ", ".join(f"{setting.agent}:{setting.key}={setting.value}" for setting in scenario.settings),
-        "treated as deleted": ", ".join(map(naming.show, scenario.without)),
+        "Attached files": ", ".join(map(naming.show, scenario.attachments)),
+        "Skills in use": ", ".join(scenario.skills),
+        "Message": scenario.message,
+        "Agent definition": scenario.persona,
+        "Subagent": scenario.subagent,
+        "Options": ", ".join(f"{setting.agent}:{setting.key}={setting.value}" for setting in scenario.settings),
+        "Treated as deleted": ", ".join(map(naming.show, scenario.without)),
     }
-    clauses = [(f"; {name}: ", path(value)) for name, value in options.items() if value]
-    warning = tag("b", " It includes personal files of the machine on which it was made.") if scenario.home else None
-    return "“A new chat” is one started in ", folder, clauses or ", with nothing attached", ".", warning
+    return (
+        "On this page, a new chat starts in ",
+        folder,
+        "." if scenario.attachments else " with nothing attached.",
+        " The chat has been compacted." if scenario.compacted else None,
+        [(f" {name}: ", path(value), ".") for name, value in options.items() if value],
+        tag("b", " This page includes personal files from its author's machine.") if scenario.home else None,
+    )
 
 
 def _agents_section(contexts: Mapping[str, Context]) -> Child:
-    intro = "This section shows the layers of each agent's prompt in a new chat, the files left out, and the text."
+    intro = "This section shows what each agent's prompt is made of in a new chat, and which files it leaves out."
     return tag("p.intro", intro), [one_agent.article(context) for context in contexts.values()]
 
 
 def _footer(scenario: Scenario) -> Html:
-    sentences = [f"Made by whatloads {__version__}, which predicts each prompt from the files and runs no agent."]
+    sentences = [f"whatloads {__version__} made this page. It predicts each prompt from the files and runs no agent."]
     if not scenario.home:
         sentences.append(
-            "Files outside the repository are left out, the text of personal and git-ignored files is withheld,"
-            " and the repository is shown as /repo."
+            "The page leaves out files outside the repository and the text of personal and git-ignored files."
+            " It shows the repository's path as /repo."
         )
-    sentences.append(
-        "Tokens are counted with o200k, a stand-in for each vendor's own tokenizer, so they are estimates."
-    )
+    sentences.append("Token counts are estimates, because whatloads uses the o200k tokenizer for every model.")
     return tag(
         "footer",
         tag("p", " ".join(sentences)),
-        tag("p", "A character that would be invisible is spelt out, like ", tag("mark", "<U+200B>"), "."),
+        tag("p", "Invisible characters are shown by their code, such as ", tag("mark", "<U+200B>"), "."),
     )

@@ -16,8 +16,8 @@ _MOST_RULES = 15
 
 def section(breakdowns: Sequence[Breakdown]) -> Child:
     intro = (
-        "Some text is sent in every chat. A scoped rule is sent only when the chat touches a matching file, so in an "
-        f"average chat it costs its tokens times the share of chats that do. {cost_text.ABOUT_SAVINGS}"
+        "Some text is sent in every chat. A scoped rule is sent only when the chat touches a matching file, so its "
+        f"average cost is its tokens multiplied by the share of chats that load it. {cost_text.ABOUT_SAVINGS}"
     )
     return tag("p.intro", intro), [_article(breakdown) for breakdown in breakdowns]
 
@@ -73,5 +73,5 @@ def _rules_table(breakdown: Breakdown) -> Child:
     if other_rules:
         total = sum(rule.expected_tokens for rule in other_rules)
         rows.append(row(plural(len(other_rules), "more rule"), "", "", f"{total:,}"))
-    headings = [tag("th", "Rule"), [tag("th.n", title) for title in ("Tokens", "Share", "Average")]]
+    headings = [tag("th", "Rule"), [tag("th.n", title) for title in ("Tokens", "Share of chats", "Average cost")]]
     return tag("p.note", cost_text.about_shares(breakdown.basis)), table("costs", headings, rows)

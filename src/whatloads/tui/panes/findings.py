@@ -1,17 +1,17 @@
-"""The Findings tab lists the findings by kind, and the cost from each working directory."""
+"""The Findings tab lists the findings by kind, with those of the current agent first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import NAMES
 from whatloads.checks.codes import ABOUT
-from whatloads.checks.finding import Audit, Cost, Finding, Severity
+from whatloads.checks.finding import Audit, Finding, Severity
 from whatloads.checks.grouping import by_kind
 from whatloads.disk.store import Store
 from whatloads.live.extras import Extras
-from whatloads.presentation.signs import SEVERITY_GLYPHS, about
+from whatloads.presentation.signs import SEVERITY_GLYPHS
 from whatloads.tui.fixing import Fixer
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.file_link import FileLinkPane
@@ -22,15 +22,18 @@ from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural, series
 
 _MOST_IN_AN_OPEN_GROUP = 8
-_COSTS = "Cost from each folder"
+_GROUP_MARGINS = 11
+"""A group's row needs this many characters for its arrow, its sign, the gaps and the scroll bar."""
 
 
 class Findings(FileLinkPane):
     TITLE = "3 Findings"
-    HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
+    HELP = (
+        "A finding is a problem that keeps a model from getting what the author meant. All agents in use are checked."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "fix", "fix", id="fix", tooltip="show the correction of a fixable finding, and save it"),
-        Binding("u", "undo", "undo fix", id="undo-fix", tooltip="take back the last fix"),
+        Binding("u", "undo", "undo fix", id="undo-fix", tooltip="undo the last fix"),
     ]
 
     def __init__(self, store: Store, own_tab: Tab) -> None:
@@ -44,6 +47,9 @@ class Findings(FileLinkPane):
     def redraw(self) -> None:
         super().redraw()
         self.refresh_bindings()
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "undo":
@@ -74,7 +80,7 @@ class Findings(FileLinkPane):
             return ""
         status = f"{audit.tally} for {_agents(audit)}"
         if self.snapshot.context and self.snapshot.context.scenario.home:
-            status += ", home included"
+            status += ", including your home folder"
         return status
 
     def rows(self) -> Iterator[Row]:
@@ -84,62 +90,83 @@ class Findings(FileLinkPane):
             return
         filter_text = self.search_text.lower()
         findings = [finding for finding in audit.findings if filter_text in _searchable_text(finding)]
-        has_more_than_hints = any(finding.severity is not Severity.HINT for finding in findings)
-        for group in by_kind(findings).values():
-            yield from self._kind(group, fold_hints=has_more_than_hints)
+        context = self.snapshot.context
+        agent = context.agent if context else None
+        own = [finding for finding in findings if agent in finding.agents]
+        others = [finding for finding in findings if agent not in finding.agents]
         if not audit.findings:
-            sentence = f"Nothing is wrong for {series(NAMES[agent] for agent in audit.agents)}."
-            yield Row("sound", sentence, Selection("text", detail=sentence), glyph="✓", glyph_tone="loaded")
-        if not filter_text:
-            yield from self._costs(audit.costs)
+            yield _nothing_wrong_row(audit.agents)
+        elif agent in audit.agents and not own and not filter_text:
+            yield _nothing_wrong_row([agent])
+        elif agent and own and others:
+            yield Row(None, f"For {NAMES[agent]} ({len(own):,})", tone="heading")
+        yield from self._groups(own, agent)
+        if others:
+            yield Row(None, f"For other agents ({len(others):,})", tone="heading")
+            yield from self._groups(others, agent)
 
-    def _kind(self, group: list[Finding], fold_hints: bool) -> Iterator[Row]:
-        code, severity = group[0].code, group[0].severity
+    def _groups(self, findings: Sequence[Finding], current_agent: str | None) -> Iterator[Row]:
+        """Yield a group for each kind of finding and each set of agents, so that its heading can name them."""
+        has_more_than_hints = any(finding.severity is not Severity.HINT for finding in findings)
+        for of_one_kind in by_kind(findings).values():
+            by_agents: dict[tuple[str, ...], list[Finding]] = {}
+            for finding in of_one_kind:
+                by_agents.setdefault(finding.agents, []).append(finding)
+            for group in by_agents.values():
+                yield from self._group(group, current_agent, fold_hints=has_more_than_hints)
+
+    def _group(self, group: list[Finding], current_agent: str | None, *, fold_hints: bool) -> Iterator[Row]:
+        code, severity, agents = group[0].code, group[0].severity, group[0].agents
+        names = [NAMES[agent] for agent in sorted(agents, key=lambda agent: agent != current_agent)]
+        key = (severity, code, agents)
         is_minor = severity is Severity.HINT and fold_hints
-        is_open = self.outline.is_open((severity, code), len(group) <= _MOST_IN_AN_OPEN_GROUP and not is_minor)
+        opens_by_default = len(group) <= _MOST_IN_AN_OPEN_GROUP and not is_minor
+        is_open = bool(self.search_text) or self.outline.is_open(key, opens_by_default)
+        description = f"{ABOUT[code]} This group has {plural(len(group), severity)} for {series(names)}."
+        title = f"{code} ({len(group):,})"
         yield Row(
-            (severity, code),
-            f"{code} ({len(group):,})",
-            Selection("text", detail=f"{plural(len(group), severity)} of one kind. {ABOUT[code]}"),
-            is_open=is_open or bool(self.search_text),
+            key,
+            title,
+            Selection("text", detail=description),
+            is_open=is_open,
             glyph=SEVERITY_GLYPHS[severity],
             glyph_tone=SEVERITY_TONES[severity],
             tone="strong",
+            note=_fit_names(names, self.content_size.width - len(title) - len(severity) - _GROUP_MARGINS),
             badge=(f" {severity}", SEVERITY_TONES[severity]),
         )
-        if not (is_open or self.search_text):
+        if not is_open:
             return
         for finding in group:
-            selection = Selection("finding", finding.path, line=finding.line, finding=finding)
             yield Row(
                 (code, finding.path, finding.key, finding.agents),
                 finding.place,
-                selection,
+                Selection("finding", finding.path, line=finding.line, finding=finding),
                 depth=2,
                 note=_gist(finding),
                 badge=(" fixable", "loaded") if finding.is_fixable else None,
             )
 
-    def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
-        if not costs:
-            return
-        is_open = self.outline.is_open(_COSTS, False)
-        selection = Selection("text", detail="Your tokens at the start, and with the most expensive single attachment.")
-        figures = ("start", "worst") if is_open else (about(max(cost.worst for cost in costs)),)
-        yield Row(_COSTS, _COSTS, selection, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
-        if not is_open:
-            return
-        for cost in sorted(costs, key=lambda cost: -cost.worst):
-            worst = f"{cost.worst:,}"
-            sentence = f"Started in {cost.start}, {NAMES[cost.agent]} is given {about(cost.at_start)} tokens of yours"
-            sentence += f", and {worst} with {cost.attachment} attached." if cost.attachment else "."
-            selection = Selection("text", detail=sentence)
-            figures = (f"{cost.at_start:,}", worst)
-            yield Row((cost.agent, cost.start), cost.start, selection, depth=2, note=NAMES[cost.agent], figures=figures)
+
+def _nothing_wrong_row(agents: Sequence[str]) -> Row:
+    sentence = f"Nothing is wrong for {series(NAMES[agent] for agent in agents)}."
+    return Row("sound", sentence, Selection("text", detail=sentence), glyph="✓", glyph_tone="loaded")
+
+
+def _fit_names(names: Sequence[str], width: int) -> str:
+    """List as many names as fit and count the others, as in "Claude Code, Codex +3"."""
+    for count in range(len(names), 0, -1):
+        text = ", ".join(names[:count])
+        if count < len(names):
+            text += f" +{len(names) - count}"
+        if len(text) <= width or count == 1:
+            return text
+    return ""
 
 
 def _searchable_text(finding: Finding) -> str:
-    return f"{finding.severity} {finding.code} {finding.path} {finding.message}".lower()
+    names = " ".join(NAMES[agent] for agent in finding.agents)
+    return f"{finding.severity} {finding.code} {finding.path} {finding.message} {names}".lower()
 
 
 def _gist(finding: Finding) -> str:

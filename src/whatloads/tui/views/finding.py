@@ -13,6 +13,6 @@ from whatloads.wording import series
 
 
 def finding_view(finding: Finding, context: Context, disk: Disk) -> View:
-    affected = f"It affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
-    view = line_view(finding.message, finding.path, finding.line, SEVERITY_TONES[finding.severity], context, disk)
-    return replace(view, fix=f"{finding.fix} {affected}")
+    sentence = f"{finding.message} This affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
+    view = line_view(sentence, finding.path, finding.line, SEVERITY_TONES[finding.severity], context, disk)
+    return replace(view, fix=finding.fix)
