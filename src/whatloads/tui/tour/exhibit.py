@@ -8,11 +8,19 @@ from textual.widgets import Static
 
 from whatloads.tui.widgets.lines import shorten
 
+_TITLE_MARGIN = 6
+
 
 class Exhibit(Horizontal):
     def show(self, files: Mapping[str, str]) -> None:
         self.remove_children()
+        title_width = self.app.size.width // max(len(files), 1) - _TITLE_MARGIN
         for path, text in files.items():
             box = Static(Content(text.rstrip()))
-            box.border_title = Content(shorten(path, self.app.size.width // len(files) - 6, in_middle=True))
+            if len(path) <= title_width:
+                box.border_title = Content(path)
+            else:
+                folder, _, name = path.rpartition("/")
+                box.border_title = Content(name)
+                box.border_subtitle = Content(shorten(f"{folder}/", title_width, in_middle=True))
             self.mount(box)
