@@ -1,1 +1,1 @@
-"""Holds the tour's lessons. Each is a TOML file in `lessons/`, and docs/contributing/architecture.md describes the format."""
+"""Holds the tour's lessons, as TOML files in `lessons/`. docs/contributing/architecture.md describes the format."""
