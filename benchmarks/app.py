@@ -35,7 +35,7 @@ for number in itertools.count():
     (folder / f"chunk-{number % 1000}.js").write_text(str(number))
     time.sleep(0.002)
 """
-_COUNTS = r"yours ≈[\d,]+"
+_COUNTS = r"New chat ≈[\d,]+"
 _GROWN = r"tokens \+\d"
 _UP = "\x1b[A"
 _TYPED = "packages/*/**/*Order*.ts"
@@ -82,7 +82,7 @@ def saves(setting: Setting) -> None:
                 latency("save to screen, during a build", _saves(screen, setting, _SAMPLES), 350)
             finally:
                 build.kill()
-        screen.rest(3)
+        _until_idle(screen)  # The header's worst case and findings follow the last save.
         before = _processor_seconds(screen)
         time.sleep(_IDLE_SECONDS)
         share = (_processor_seconds(screen) - before) / _IDLE_SECONDS
@@ -108,9 +108,9 @@ def memory(setting: Setting) -> None:
             "flat",
             is_met=last < first * _FLAT,
         )
-        for tabs, what in ((2, "after the Skills and Globs tabs too"), (4, "after every tab")):
-            for _ in range(tabs):
-                screen.press("]")
+        for keys, what in (("S*", "after the Skills and Globs tabs too"), ("=FL$", "after every tab")):
+            for key in keys:
+                screen.press(key)
                 _until_idle(screen)
             report(what)
 
@@ -147,7 +147,7 @@ def _switches(screen: Terminal) -> list[float]:
             screen.press(typed)
             screen.rest()
         screen.press("\r")
-        samples.append(screen.until(rf"(?s){re.escape(name)} ▾.*Your text"))
+        samples.append(screen.until(rf"(?s){re.escape(name)} ▾.*From your files"))
         screen.rest()
     return samples
 
@@ -157,8 +157,8 @@ def _typing(screen: Terminal, setting: Setting) -> list[float]:
     project = Project(setting.big, Machine())
     index = index_of(project.tree())
     counts = [len(index.select(CLAUDE, (_TYPED[:length],), project.root)) for length in range(len(_TYPED) + 1)]
-    screen.press("]]")
-    screen.until("Scoped rules")
+    screen.press("*")
+    screen.until("Always loaded \\(|Scoped rules")
     screen.rest(1)
     screen.press("n" + _TYPED[:_UNTIMED_KEYS])
     screen.rest(1)

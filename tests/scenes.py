@@ -13,25 +13,25 @@ WIDE, NARROW = (120, 36), (80, 24)
 SCENES = {
     "prompt": ("dark", WIDE, ["2", *"orders.ts", "enter", "3", *["down"] * 10]),
     "prompt-light": ("light", WIDE, ["down"]),
-    "skills": ("dark", WIDE, ["]", "down", "down", "right", "space"]),
-    "globs": ("light", WIDE, ["]", "]", "down", "down", "right"]),
+    "skills": ("dark", WIDE, ["S", "down", "down", "right", "space"]),
+    "globs": ("light", WIDE, ["asterisk", "down", "down", "right"]),
     "globs-edit": (
         "dark",
         WIDE,
-        ["2", *"Basket", "enter", "escape", "]", "]", "down", "down", "enter", *["backspace"] * 11, *"**/*.ts"],
+        ["2", *"Basket", "enter", "escape", "asterisk", "down", "down", "enter", *["backspace"] * 11, *"**/*.ts"],
     ),
-    "compare": ("dark", WIDE, ["]", "]", "]", "A", "down", "right"]),
+    "compare": ("dark", WIDE, ["equals_sign", "A", "down", "right"]),
     "findings": ("dark", WIDE, ["F", "down"]),
-    "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
-    "cost": ("dark", WIDE, ["dollar_sign", "down", "down", "right", "down"]),
-    "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
+    "ladder": ("dark", WIDE, ["L", *["down"] * 4]),
+    "cost": ("dark", WIDE, ["dollar_sign", "down", "down", "down", "right", "down"]),
+    "what-if": ("light", WIDE, ["L", *["down"] * 4, "x"]),
     "subagent": ("dark", WIDE, ["D", "down", "down", "down", "enter", "3", "down", "down"]),
     "compacted": ("light", NARROW, ["2", *"orders.ts", "enter", "escape", "a", *["down"] * 4, "enter", "K", "3"]),
     "picker": ("dark", WIDE, ["a"]),
     "applications": ("dark", WIDE, ["I"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
-    "narrow-compare": ("light", NARROW, ["]", "]", "]", "A", "down", *["right"] * 6]),
+    "narrow-compare": ("light", NARROW, ["equals_sign", "A", "down", *["right"] * 6]),
     "narrow-light": ("light", NARROW, ["2", *"Basket", "enter"]),
 }
 
@@ -77,6 +77,16 @@ async def settle(pilot):
         await asyncio.sleep(0.005)
 
 
+async def summarised(pilot):
+    """Wait until the header has the worst case and the number of findings."""
+    deadline = time.monotonic() + 60
+    await settle(pilot)
+    while not ((snapshot := pilot.app.main.snapshot).is_worst_case_current and snapshot.is_audit_current):
+        assert time.monotonic() < deadline
+        await pilot.pause(0.02)
+    await settle(pilot)
+
+
 async def press(pilot, *keys):
     await settle(pilot)
     for key in keys:
@@ -89,7 +99,10 @@ async def press(pilot, *keys):
 async def play(pilot, name):
     theme, _, keys = SCENES[name]
     pilot.app.theme = f"whatloads-{theme}"
+    await summarised(pilot)
     await press(pilot, *keys)
+    if not pilot.app.main.panes.unsaved_draft:
+        await summarised(pilot)
 
 
 def screen_text(app):

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from whatloads import paths
 
@@ -76,6 +76,10 @@ class Scenario:
     @property
     def unsaved(self) -> tuple[tuple[str, bytes], ...]:
         return self.imagined + self.drafts
+
+    def new_chat(self) -> "Scenario":
+        """Return this scenario with nothing attached, no skill used and no message."""
+        return replace(self, attachments=(), skills=(), message="")
 
     @property
     def options(self) -> dict[str, str]:

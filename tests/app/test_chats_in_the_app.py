@@ -48,7 +48,7 @@ async def test_an_agent_without_known_rules_says_so(box, key):
         before = context(app).scenario
         await press(pilot, key)
         assert (context(app).scenario, app.screen) == (before, app.main)
-        assert "is not known" in screen_text(app)
+        assert "not known" in screen_text(app)
 
 
 async def test_another_agent_starts_with_its_main_chat(box):

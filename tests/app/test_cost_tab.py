@@ -21,7 +21,7 @@ def titles(app):
 async def test_it_is_worked_out_only_while_visible_and_follows_a_save(box):
     async with running(on(box, FILES)) as (app, pilot):
         assert app.main.snapshot.breakdown is None
-        await press(pilot, "dollar_sign", "down", "enter")
+        await press(pilot, "dollar_sign", "down", "down", "enter")
         assert "[red]Large[/]" in reason(app)
         assert "CLAUDE.md:3" in screen_text(app)
         assert app.main.panes.active is app.main.panes.preview
@@ -62,4 +62,4 @@ async def test_the_filter_finds_a_heading_and_every_tab_fits_a_narrow_screen(box
     async with running(on(box, FILES), size=NARROW) as (app, pilot):
         await press(pilot, "dollar_sign", "slash", *"large")
         assert titles(app) == ["In every chat", "CLAUDE.md", "[red]Large[/]"]
-        assert all(tab.title in screen_text(app).splitlines()[1] for tab in Tab)
+        assert all(tab.title in screen_text(app).splitlines()[2] for tab in Tab)

@@ -14,7 +14,7 @@ from whatloads.tui.tabs import Tab
 RULE = ".github/instructions/api.instructions.md"
 TEXT = b"---\r\n# ours\r\napplyTo: 'src/api/**'  # the API\r\n---\r\nValidate input.\r\n"
 CODE = ["src/api/a.ts", "src/api/b.ts", "src/web/c.ts", "src/web/d.css", "lib/src/api/e.ts", "docs/f.md"]
-EDIT = ["]", "]", "down", "down", "enter"]
+EDIT = ["asterisk", "enter"]
 
 
 @pytest.fixture
@@ -37,12 +37,12 @@ def shows(app, pattern):
 
 async def test_coverage_leads_from_a_rule_to_its_files_and_back(app):
     async with running(app) as (_, pilot):
-        await press(pilot, "]", "]", "down", "down", "right")
+        await press(pilot, "asterisk", "right")
         assert shows(app, r"api\.instructions\.md +3 ")
         assert shows(app, r"lib/src/api/e\.ts")
         assert shows(app, r"▸ src/ +◆ 2")
         await press(pilot, "1", "slash", *"a.ts", "enter", "c")
-        assert shows(app, r"src/api/a\.ts pulls in 1 rule")
+        assert shows(app, r"src/api/a\.ts loads 1 rule")
         assert shows(app, rf"src/api/a\.ts +\+{app.main.glob_results.coverage.rules[0].rule.tokens}")
 
 
@@ -95,7 +95,7 @@ async def test_a_miss_is_explained_and_one_key_takes_the_correction(app):
 
 async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app, box):
     async with running(app, NARROW) as (_, pilot):
-        await press(pilot, "]", "]", "down", "down", "enter")
+        await press(pilot, "asterisk", "enter")
         await retype(pilot, "docs/**")
         await press(pilot, "enter")
         assert "+applyTo: 'docs/**'  # the API" in screen_text(app)
@@ -141,7 +141,7 @@ async def test_a_new_rule_from_a_suggestion(box):
         assert list(context(app).file_statuses) == [".claude/rules/api.md"]
 
 
-async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, box):
+async def test_a_list_where_the_agent_wants_a_string_is_named_and_fixed(app, box):
     box.write({RULE: "---\napplyTo: [docs/**, lib/**]\n---\ntext"})
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
@@ -164,7 +164,7 @@ async def test_escape_ends_the_filter_and_tab_never_leaves_the_line(app):
 async def test_a_rule_for_files_that_git_ignores_is_not_dead(app, box):
     box.write({".gitignore": "notes/\n", RULE: "---\napplyTo: '**/notes/plans/**'\n---\ntext"})
     async with running(app) as (_, pilot):
-        await press(pilot, "]", "]", "down", "down")
+        await press(pilot, "asterisk")
         assert shows(app, r"git-ignored +0 ")
         assert "git ignores notes/" in screen_text(app)
 
@@ -197,7 +197,7 @@ async def test_an_exploding_pattern_is_given_up(app):
 async def test_an_agent_without_scoped_rules_says_so(box):
     async with running(Inspector(*box.ask("codex"), watch=False)) as (app, pilot):
         await press(pilot, "]", "]", "n", "enter")
-        assert "Codex has no rules that patterns scope" in screen_text(app)
+        assert "Codex does not scope rules by patterns" in screen_text(app)
 
 
 async def test_an_edit_leads_with_its_price(app):

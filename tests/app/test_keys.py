@@ -24,7 +24,7 @@ async def find_file(pilot, typed):
     await press(pilot, "1", "slash", *typed, "enter")
 
 
-async def test_attaching_by_a_few_letters_pulls_in_a_rule_and_marks_the_change():
+async def test_attaching_by_a_few_letters_loads_a_rule_and_marks_the_change():
     async with running() as (app, pilot):
         before = context(app).tokens
         await press(pilot, "2", *"aords", "enter")
@@ -41,13 +41,13 @@ async def test_attaching_by_a_few_letters_pulls_in_a_rule_and_marks_the_change()
         assert "−" not in screen_text(app)
 
 
-async def test_a_path_that_does_not_exist_and_one_that_pulls_in_nothing():
+async def test_a_path_that_does_not_exist_and_one_that_loads_nothing():
     async with running() as (app, pilot):
         await press(pilot, "2", *"src/api/v2.ts", "enter", *"READ", "tab")
         assert app.main.panes.attached.entry.value == "README.md"
         await press(pilot, "enter")
         assert [(a.path, a.exists) for a in context(app).attachments] == [("src/api/v2.ts", False), ("README.md", True)]
-        assert "Pulls in nothing: no scoped" in screen_text(app)
+        assert "It loads nothing: no scoped" in screen_text(app)
         await press(pilot, "escape", "C")
         assert context(app).attachments == ()
 
@@ -99,7 +99,7 @@ async def test_the_tree_filters_attaches_and_explains():
         assert "package.json" not in titles
 
 
-async def test_a_key_makes_a_folder_the_start_folder():
+async def test_a_key_makes_a_folder_the_working_directory():
     async with running() as (app, pilot):
         await find_file(pilot, "Basket")
         await press(pilot, "d")
@@ -267,7 +267,7 @@ async def test_names_and_contents_stay_text(box):
 
 async def test_every_pane_is_reachable_at_80_by_24_and_a_tiny_window_says_so():
     async with running(size=NARROW) as (app, pilot):
-        for key, title in (("1", "1 Files"), ("2", "2 Attached"), ("3", "3 Layers"), ("]", "3 Skills")):
+        for key, title in (("1", "─ 1 Files"), ("2", "2 Attached"), ("3", "3 Prompt"), ("]", "3 Skills")):
             await press(pilot, key)
             assert title in screen_text(app)
             assert "4 Preview" in screen_text(app)

@@ -1,4 +1,4 @@
-"""The Ladder tab and what-if, driven by their keys."""
+"""The Precedence tab and what-if, driven by their keys."""
 
 from pathlib import Path
 
@@ -19,16 +19,16 @@ async def go_to(pilot, place):
     await press(pilot, "down", "up")
 
 
-async def test_stepping_builds_the_prompt_rung_by_rung(box):
+async def test_stepping_builds_the_prompt_row_by_row(box):
     async with running(on(box, FILES)) as (app, pilot):
-        await press(pilot, "L")
-        assert "nothing of yours yet" in built(app)
+        await press(pilot, "L", "o", "home")
+        assert "none of your files yet" in built(app)
         await go_to(pilot, "~/.claude/CLAUDE.md")
         assert "My habits" in built(app)
         assert "For Claude" not in built(app)
         await go_to(pilot, "AGENTS.md")
         assert "For Claude" in built(app)
-        assert "AGENTS.md  beaten by CLAUDE.md" in screen_text(app)
+        assert "AGENTS.md  shadowed by CLAUDE.md" in screen_text(app)
         assert f"so far ≈{context(app).tokens} of ≈{context(app).tokens}" in screen_text(app)
 
 
@@ -38,7 +38,7 @@ async def test_hiding_shows_who_takes_over_and_one_key_resets(box):
         await go_to(pilot, "CLAUDE.md")
         await press(pilot, "x")
         assert statuses(context(app))["AGENTS.md"] == "loaded"
-        assert reason(app) == "CLAUDE.md is hidden, as if it were gone. Now AGENTS.md loads. x brings it back."
+        assert reason(app) == "CLAUDE.md is hidden, as if it were gone. Now AGENTS.md loads. Press x to restore it."
         assert "What if (not on disk; X resets): without CLAUDE.md" in screen_text(app)
         await press(pilot, "1")
         assert "CLAUDE.md  hidden" in screen_text(app)
@@ -68,7 +68,7 @@ async def test_an_imaginary_file_takes_over_in_every_pane_and_is_never_written(b
 async def test_the_ladder_is_saved_as_markdown(box):
     async with running(on(box, FILES)) as (_, pilot):
         await press(pilot, "L", "M", *str(box.root / "ladder.md"), "enter")
-    assert "**`AGENTS.md`** (beaten by `CLAUDE.md`)" in (box.root / "ladder.md").read_text(encoding="utf-8")
+    assert "**`AGENTS.md`** (shadowed by `CLAUDE.md`)" in (box.root / "ladder.md").read_text(encoding="utf-8")
 
 
 async def test_the_ladder_opens_on_the_selected_file_and_an_export_names_the_what_if(box):

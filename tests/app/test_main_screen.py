@@ -33,7 +33,7 @@ async def test_the_layout_follows_the_size_of_the_window():
             await pilot.resize_terminal(*size)
             await settle(pilot)
             text = screen_text(app)
-            assert ("1 Files" in text, "needs at least" in text) == (shows_side, is_too_small), size
+            assert ("─ 1 Files" in text, "needs at least" in text) == (shows_side, is_too_small), size
 
 
 @pytest.mark.parametrize(

@@ -123,3 +123,34 @@ def test_a_rewrite_of_claude_codes_state_is_one_quiet_rebuild(box):
     assert after.tree is before.tree
     assert (after.context.parts, after.changed_at, after.error) == (before.context.parts, before.changed_at, "")
     assert not after.changes
+
+
+def test_the_summary_survives_an_attachment_and_starts_again_for_another_agent(monkeypatch):
+    project = demo.in_memory({f"{demo.FOLDER}/CLAUDE.md": "Be brief.\n", f"{demo.FOLDER}/a.ts": ""})
+    attached = Scenario(project.working_dir, "claude-code", attachments=(f"{project.root}/a.ts",))
+    requests = [attached, Scenario(project.working_dir, "codex")]
+    snapshots, started, answered_meanwhile = [], [], []
+    is_summarised = threading.Event()
+    real = extras.find_worst_case
+
+    def find_worst_case(project, setup, checkpoint):
+        started.append(setup.scenario.agent)
+        while requests:
+            worker.set_scenario(requests.pop(0))
+            checkpoint()
+            answered_meanwhile.append(snapshots[-1].context.scenario.attachments)
+        return real(project, setup, checkpoint)
+
+    def keep(snapshot):
+        snapshots.append(snapshot)
+        if snapshot.is_audit_current:
+            is_summarised.set()
+
+    monkeypatch.setattr(extras, "find_worst_case", find_worst_case)
+    worker = Worker(project, keep, watch=False, summary=True)
+    worker.set_scenario(Scenario(project.working_dir, "claude-code"))
+    worker.start()
+    assert is_summarised.wait(PATIENCE)
+    worker.stop()
+    assert (started, answered_meanwhile) == (["claude-code", "codex"], [attached.attachments])
+    assert [cost.agent for cost in snapshots[-1].worst_case.costs] == ["codex"]

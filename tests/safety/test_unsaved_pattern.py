@@ -11,7 +11,7 @@ from whatloads.tui.screens.unsaved import ConfirmDiscard
 from whatloads.tui.tour.app import Tour
 
 FILES = {".claude/rules/r.md": with_header(paths="src/**"), "src/a.ts": ""}
-EDIT = ["]", "]", "down", "down", "enter"]
+EDIT = ["asterisk", "enter"]
 WAYS_TO_QUIT = {
     "q": ["shift+tab", "1", "q"],
     "q twice": ["shift+tab", "1", "q", "q"],

@@ -16,6 +16,7 @@ from whatloads.cost.result import Breakdown
 from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import count_tokens
+from whatloads.live.summary import Setup, WorstCase
 from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -98,7 +99,17 @@ def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> A
     in_use = _agents_in_use(project, scenario)
     lacking = several.lacking_subagent(project, scenario, in_use)
     agents = [agent for agent in in_use if agent not in lacking]
-    return audit(project, scenario, agents, costs=True, progress=lambda _: checkpoint())
+    return audit(project, scenario, agents, progress=lambda _: checkpoint())
+
+
+def find_worst_case(project: Project, setup: Setup, checkpoint: Checkpoint) -> WorstCase:
+    from whatloads.checks.budget.budget import cost_table
+
+    try:
+        table = cost_table(project, setup.scenario, [setup.scenario.agent or ""], progress=lambda _: checkpoint())
+    except UsageError as error:
+        return WorstCase(setup, error=str(error))
+    return WorstCase(setup, tuple(sorted(table.costs, key=lambda cost: -cost.worst)), tuple(table.limits_hit))
 
 
 def break_down_costs(project: Project, context: Context, checkpoint: Checkpoint) -> Breakdown:

@@ -70,7 +70,7 @@ class Inbox:
             self._condition.wait_for(lambda: self.is_closed or not self._pending.is_empty, timeout)
             work = self._pending
             self._pending = Work()
-            self._is_worker_busy = True
+            self._is_worker_busy = not work.is_empty
         self._was_interrupted_by_disk = work.needs_extras and bool(work.changed_paths)
         return work
 

@@ -13,6 +13,7 @@ from whatloads.analysis.support import SupportFile
 from whatloads.checks.finding import Audit
 from whatloads.cost.result import Breakdown
 from whatloads.disk.tree import Tree
+from whatloads.live.summary import Setup, WorstCase
 from whatloads.model import Context, Part
 from whatloads.scenario import Scenario
 
@@ -20,6 +21,8 @@ from whatloads.scenario import Scenario
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     context: Context | None = None
+    setup: Setup | None = None
+    """This is the context's setup. It is None until the repository is scanned."""
     tree: Tree | None = None
     """This is None until the repository is scanned. Until then, files that the agent never reaches have no status."""
     changes: Changes = field(default_factory=Changes)
@@ -44,7 +47,10 @@ class Snapshot:
     audit: Audit | None = None
     audited_context: Context | None = None
     """This context was current when the audit ran."""
+    audited_setup: Setup | None = None
+    """This is None if something was in the chat when the audit ran, because that can add findings."""
     audit_error: str = ""
+    worst_case: WorstCase | None = None
     breakdown: Breakdown | None = None
     broken_down_context: Context | None = None
     """This context was current when the costs were broken down."""
@@ -60,6 +66,14 @@ class Snapshot:
     def blocking_error(self) -> str:
         """The error that keeps every result out of date until it is fixed, such as a broken configuration file."""
         return self.error if self.rejected_scenario is None else ""
+
+    @property
+    def is_audit_current(self) -> bool:
+        return self.setup is not None and (self.audited_context is self.context or self.audited_setup == self.setup)
+
+    @property
+    def is_worst_case_current(self) -> bool:
+        return self.worst_case is not None and self.worst_case.setup == self.setup
 
     def differs_only_in_extras(self, other: "Snapshot") -> bool:
         """Return whether the two have the same context, file list, changes and blocking error."""

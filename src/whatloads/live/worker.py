@@ -19,6 +19,7 @@ from whatloads.live.change_monitor import ChangeMonitor
 from whatloads.live.extras import Extras
 from whatloads.live.inbox import Inbox, Work
 from whatloads.live.snapshot import Snapshot
+from whatloads.live.summary import Setup
 from whatloads.model import Context, Part
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -28,16 +29,19 @@ if TYPE_CHECKING:
     from whatloads.globs.workbench import GlobResults, Workbench
 
 _TYPING_PAUSE_SECONDS = 0.25
+_SUMMARY_PAUSE_SECONDS = 0.3
+"""The summary waits this long after a key or a new context, because it competes with drawing for the interpreter."""
 
 
 class _Interrupted(Exception):
-    """More urgent work has arrived while the extras were being computed."""
+    """More urgent work has arrived while the extras were being computed, or the summary is out of date already."""
 
 
 class Worker:
     """Turns scenarios and changes on disk into snapshots.
 
     Any thread may call the public methods, which return at once. The two callbacks run on the worker's thread.
+    With `summary`, it works out the worst case and the findings whenever it has nothing else to do.
     """
 
     def __init__(
@@ -47,6 +51,7 @@ class Worker:
         on_glob_results: "Callable[[GlobResults], None]" = lambda _: None,
         *,
         watch: bool = True,
+        summary: bool = False,
     ) -> None:
         self._project = project
         self._on_snapshot = on_snapshot
@@ -55,10 +60,13 @@ class Worker:
         self._monitor = ChangeMonitor(project, self._inbox, watch=watch)
         self._extras = Extras()
         self._draft: Draft | None = None
+        self._has_summary = summary
+        self._screen_active_at = 0.0
 
         # Only the worker's thread uses the rest.
         self._snapshot = Snapshot()
         self._scenario: Scenario | None = None
+        self._revision = 0
         self._is_blocked = False
         """Whether an error, such as a broken configuration file, keeps the scenario's context from being built."""
         self._draft_files: tuple[tuple[str, bytes], ...] = ()
@@ -66,6 +74,7 @@ class Worker:
 
     @property
     def is_idle(self) -> bool:
+        """Whether every request has been answered. The summary may still be on its way."""
         return self._inbox.is_idle
 
     def start(self) -> None:
@@ -94,6 +103,10 @@ class Worker:
             self._draft = draft
             work.has_new_draft = True
 
+    def note_input(self) -> None:
+        """Hold back the summary for a moment, so that the screen answers the user's key or click first."""
+        self._screen_active_at = time.monotonic()
+
     def report_changes(self, changed_paths: Collection[str]) -> None:
         self._monitor.report_changes(changed_paths)
 
@@ -109,14 +122,20 @@ class Worker:
         return Workbench(self._project, self._on_glob_results, self._inbox.should_interrupt)
 
     def _run(self) -> None:
-        while True:
-            work = self._inbox.take(timeout=self._monitor.seconds_until_poll)
-            if self._inbox.is_closed:
-                return
-            with self._publishing_errors():
-                self._process(work)
-            with self._publishing_errors():
-                self._monitor.update_watches()
+        while not self._inbox.is_closed:
+            self._serve(self._inbox.take(timeout=self._monitor.seconds_until_poll))
+            while self._is_summary_due():
+                with self._publishing_errors(), suppress(_Interrupted):
+                    self._update_summary()
+                    self._monitor.update_watches()
+
+    def _serve(self, work: Work) -> None:
+        if self._inbox.is_closed:
+            return
+        with self._publishing_errors():
+            self._process(work)
+        with self._publishing_errors():
+            self._monitor.update_watches()
 
     @contextmanager
     def _publishing_errors(self) -> Iterator[None]:
@@ -134,6 +153,8 @@ class Worker:
 
         changed_paths = self._monitor.collect_changes(work)
         is_outdated = self._project.changed(changed_paths) if changed_paths else False
+        if is_outdated:
+            self._revision += 1
         scenario = work.scenario
         if scenario is None and is_outdated:
             scenario = self._scenario
@@ -171,6 +192,7 @@ class Worker:
             return
         self._scenario = context.scenario
         self._is_blocked = False
+        self._screen_active_at = time.monotonic()
 
         latest_changes = Changes()
         changed_at = previous.changed_at
@@ -191,6 +213,7 @@ class Worker:
             replace(
                 self._snapshot,
                 context=context,
+                setup=Setup(context.scenario.new_chat(), self._revision),
                 tree=self._project.tree(),
                 changes=latest_changes,
                 message_parts=self._message_parts(context),
@@ -271,14 +294,25 @@ class Worker:
             if support != self._snapshot.support:
                 self._publish(replace(self._snapshot, support=support))
         if wanted.audit and self._snapshot.audited_context is not context:
-            try:
-                audit = extras.run_audit(self._project, context.scenario, self._checkpoint)
-            except UsageError as error:
-                self._publish(replace(self._snapshot, audit=None, audited_context=context, audit_error=str(error)))
-            else:
-                self._publish(replace(self._snapshot, audit=audit, audited_context=context, audit_error=""))
+            self._update_audit(context.scenario, self._checkpoint)
         if wanted.breakdown and self._snapshot.broken_down_context is not context:
             self._update_breakdown(context)
+
+    def _update_audit(self, scenario: Scenario, checkpoint: extras.Checkpoint) -> None:
+        try:
+            audit, error = extras.run_audit(self._project, scenario, checkpoint), ""
+        except UsageError as cause:
+            audit, error = None, str(cause)
+        context, setup = self._snapshot.context, self._snapshot.setup
+        self._publish(
+            replace(
+                self._snapshot,
+                audit=audit,
+                audit_error=error,
+                audited_context=context if context and context.scenario == scenario else None,
+                audited_setup=setup if setup and setup.scenario == scenario else None,
+            )
+        )
 
     def _update_breakdown(self, context: Context) -> None:
         try:
@@ -286,6 +320,41 @@ class Worker:
         except UsageError as cause:
             breakdown, error = None, str(cause)
         self._publish(replace(self._snapshot, breakdown=breakdown, broken_down_context=context, breakdown_error=error))
+
+    def _is_summary_due(self) -> bool:
+        snapshot = self._snapshot
+        if not self._has_summary or self._inbox.is_closed or snapshot.setup is None:
+            return False
+        if snapshot.blocking_error or self._has_open_edit():
+            return False
+        return not (snapshot.is_worst_case_current and snapshot.is_audit_current)
+
+    def _update_summary(self) -> None:
+        """Work out the worst case, or else the findings. Raises `_Interrupted`."""
+        setup = self._snapshot.setup
+        assert setup is not None
+
+        def checkpoint() -> None:
+            self._serve_until_a_pause()
+            if self._snapshot.setup != setup or not self._is_summary_due():
+                raise _Interrupted
+
+        checkpoint()
+        if self._snapshot.is_worst_case_current:
+            self._update_audit(setup.scenario, checkpoint)
+        else:
+            worst_case = extras.find_worst_case(self._project, setup, checkpoint)
+            self._publish(replace(self._snapshot, worst_case=worst_case))
+
+    def _serve_until_a_pause(self) -> None:
+        """Answer requests in the middle of the summary, which need not start again unless they change its setup."""
+        while not self._inbox.is_closed:
+            pause_ends_in = self._screen_active_at + _SUMMARY_PAUSE_SECONDS - time.monotonic()
+            work = self._inbox.take(timeout=max(pause_ends_in, 0))
+            if not work.is_empty or self._monitor.seconds_until_poll == 0:
+                self._serve(work)
+            elif pause_ends_in <= 0:
+                return
 
     def _checkpoint(self) -> None:
         if self._inbox.should_interrupt():

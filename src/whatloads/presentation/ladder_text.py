@@ -18,7 +18,7 @@ ABSENT = "□"
 """The glyph of a location that holds no file."""
 _READ_BUT_NOT_SENT = "✓"
 """The glyph of a file that the agent reads but does not send, such as its settings."""
-NO_PLACES = "no place counts at present"
+NO_PLACES = "no location applies at present"
 
 QuotePath = Callable[[str], str]
 """A function that formats a path for the output, for example as a Markdown code span."""
@@ -34,12 +34,12 @@ def sign(location: Location) -> str:
 def fate(file_status: FileStatus) -> str:
     """Return a file's status in words. For a shadowed file, name the file that won."""
     if file_status.status is Status.SHADOWED and file_status.cause:
-        return f"beaten by {file_status.cause}"
+        return f"shadowed by {file_status.cause}"
     return file_status.status
 
 
 def outcome(context: Context, location: Location, quote: QuotePath = str) -> str:
-    """Say what became of the files at a location, as in "absent" or "2 loaded, 1 beaten by CLAUDE.md"."""
+    """Say what became of the files at a location, as in "absent" or "2 loaded, 1 shadowed by CLAUDE.md"."""
     if location.state is State.ABSENT:
         return "hidden" if location.hidden else "absent"
     text = _describe_statuses(location, quote)
@@ -57,7 +57,7 @@ def empty_places(context: Context, ladder: Ladder, locations: Sequence[Location]
     items = [quote(location.lookup.place) for location in locations if location.lookup not in lookups_above]
     if count_above := len(locations) - len(items):
         position = 0 if locations[0].lookup in lookups_above else len(items)
-        items.insert(position, f"{plural(count_above, 'place')} above the repository")
+        items.insert(position, f"{plural(count_above, 'location')} above the repository")
     return ", ".join(items)
 
 
@@ -69,10 +69,10 @@ def markdown(context: Context, ladder: Ladder) -> str:
     if what_if := supposition(context, _table_code_span):
         lines += [f"What if: {what_if}.", ""]
     lines += [
-        "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
+        "| Group | How its files combine | Locations, in order (bold: found) | Tokens |",
         "| --- | --- | --- | ---: |",
         *(_markdown_row(context, ladder, group) for group in ladder.groups),
-        f"| **Your text** | | | **{about(context.tokens)}** |",
+        f"| **From your files** | | | **{about(context.tokens)}** |",
     ]
     if context.unmeasured:
         lines += ["", f"The total leaves out {unknown_text(context.unmeasured)}."]
@@ -92,12 +92,12 @@ def _describe_statuses(location: Location, quote: QuotePath) -> str:
 
 def _describe_winners(winners: Sequence[str], quote: QuotePath) -> str:
     if not winners:
-        return "beaten"
+        return "shadowed"
     if len(winners) == 1:
-        return f"beaten by {quote(winners[0])}"
+        return f"shadowed by {quote(winners[0])}"
     if folder := paths.common_folder(winners):
-        return f"beaten by files in {quote(folder + '/')}"
-    return f"beaten by {plural(len(winners), 'other file')}"
+        return f"shadowed by files in {quote(folder + '/')}"
+    return f"shadowed by {plural(len(winners), 'other file')}"
 
 
 def _describe_imports_or_link(context: Context, location: Location, quote: QuotePath) -> str:
@@ -111,7 +111,7 @@ def _describe_imports_or_link(context: Context, location: Location, quote: Quote
     if file_status.cause and any(part.depth for part in context.parts_of(file_status.path)):
         return f"as an import of {quote(file_status.cause)}"
     if file_status.link:
-        return f"through the link {quote(file_status.link)}"
+        return f"through the symlink {quote(file_status.link)}"
     return ""
 
 

@@ -49,7 +49,7 @@ _COMMANDS = {
     "File: copy its path": "copy_path",
     "Chat: show a subagent's, or the main chat": "pick_chat",
     "Chat: after a compaction, or before it": "toggle_compacted",
-    "What if: hide the selected file, or bring it back": "hide",
+    "What if: hide the selected file, or restore it": "hide",
     "What if: reset": "reset",
     "Verify: check the prediction against the installed agent": "verify",
     "Intent Architect: pick a solution or an application": "pick_application",
@@ -114,6 +114,8 @@ class Shell(App[None]):
         if isinstance(event, events.InputEvent):
             if self._repeats.is_repeat(event):
                 return
+            if not isinstance(event, events.MouseMove):
+                self.main.worker.note_input()
             while self.screen_stack and not self.screen.is_mounted:  # until then it has no widgets to act on
                 await AwaitMount(self.screen, [self.screen])
             if isinstance(event, events.MouseEvent) and not event.is_forwarded and self._is_over_removed_widget(event):

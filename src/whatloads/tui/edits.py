@@ -25,7 +25,7 @@ def set_message(message: str) -> Edit:
 
 
 def clear_chat(scenario: Scenario) -> Scenario:
-    return replace(scenario, attachments=(), skills=(), message="")
+    return scenario.new_chat()
 
 
 def set_working_dir(folder: str) -> Edit:

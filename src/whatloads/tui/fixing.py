@@ -28,7 +28,7 @@ class Fixer:
     def fix(self, finding: Finding, root: str) -> None:
         changes = finding.changes
         if self._pane.is_in_memory:
-            self._pane.notify("This project is made up.", title="Not fixed", severity="error")
+            self._pane.notify("This project exists only in memory.", title="Not fixed", severity="error")
         elif not changes:
             self._pane.notify("whatloads has no safe correction for this finding.", title="Not fixed")
         else:
@@ -47,7 +47,7 @@ class Fixer:
     def _save(self, changes: Sequence[FileChange], root: str) -> None:
         if written := self._write(changes, root, title_if_refused="Not fixed"):
             self._history.append([change.reversed() for change in written])
-            self._pane.notify(f"Fixed {_named(written)}. u takes it back.")
+            self._pane.notify(f"Fixed {_named(written)}. Press u to undo.")
 
     def _write(self, changes: Sequence[FileChange], root: str, *, title_if_refused: str) -> list[FileChange]:
         """Write the changes until one is refused, and return those that were written."""

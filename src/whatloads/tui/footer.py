@@ -1,9 +1,9 @@
-"""The footer shows the keys that apply now. If they do not all fit, it keeps those for help and quitting."""
+"""The footer shows the keys that apply now. If they do not all fit, it keeps those to attach, get help and quit."""
 
 from textual.content import Content
 from textual.widget import Widget
 
-_ALWAYS_SHOWN = ("help", "app.quit")
+_ALWAYS_SHOWN = ("focus_attached", "help", "app.quit")
 
 
 class Footer(Widget):
@@ -20,6 +20,8 @@ class Footer(Widget):
             if binding.show and active.enabled and binding.action not in hints:
                 key = (self.app.get_key_display(binding), "bold $text-primary")
                 hints[binding.action] = Content.assemble(" ", key, f" {binding.description} ")
+        if self.screen.has_class("-attaching"):
+            hints.pop("focus_attached", None)
         droppable = [action for action in hints if action not in _ALWAYS_SHOWN]
         while droppable and sum(hint.cell_length + 1 for hint in hints.values()) > self.size.width + 1:
             del hints[droppable.pop()]

@@ -42,7 +42,9 @@ class Handoff:
         except UsageError as error:
             self._preview.notify(str(error), severity="error")
         else:
-            self._save(ladder_text.markdown(context, ladder_of(context)), "the ladder", "~/whatloads-ladder.md")
+            self._save(
+                ladder_text.markdown(context, ladder_of(context)), "the precedence table", "~/whatloads-ladder.md"
+            )
 
     def copy_path(self) -> None:
         selection = self._preview.selection

@@ -1,7 +1,6 @@
-"""The header's first line shows the working directory, the agent and the totals. Its second line shows the tabs."""
+"""The header has three lines: the working directory and the agent, the main figures, and the tabs."""
 
 import time
-from enum import IntEnum
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
@@ -18,24 +17,18 @@ from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import chat_text
-from whatloads.presentation.signs import EVIDENCE, about, signed, supposition
+from whatloads.presentation.signs import EVIDENCE, supposition
+from whatloads.tui.keys import Keymap, binding_with_id
+from whatloads.tui.summary import Detail, Summary
 from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.lines import shorten
 from whatloads.wording import plural
 
-_PREFERRED_DIRECTORY_WIDTH = 18
-_MIN_DIRECTORY_WIDTH = 8
+_LEAST_DIRECTORY_WIDTH = 16
+_SHORT_TITLE_LENGTH = 2
+# The style sheet gives these two.
 _LABEL_PADDING = 2
-
-
-class _Detail(IntEnum):
-    """How much the first line says. Each level includes the ones before it."""
-
-    TOTAL = 0
-    LABELS = 1
-    UNIT = 2
-    BUILTIN_TOKENS = 3
-    CLOCK = 4
+_FIGURE_GAP = 2
 
 
 class Button(Label):
@@ -66,12 +59,15 @@ class Header(Widget):
     chosen_because: var[str] = var("")
     verification: var[Content] = var(Content())
 
-    def __init__(self, *, is_watching: bool) -> None:
+    def __init__(self, keymap: Keymap, *, is_watching: bool) -> None:
         super().__init__()
+        self._keymap = keymap
         self._is_watching = is_watching
         self._directory = Button(action="focus_files", id="place")
         self._agent = Button(action="pick_agent", id="agent")
-        self._totals = Button(action=Tab.PROMPT.action, id="totals")
+        self._tokens = Button(action=Tab.PROMPT.action, id="tokens")
+        self._worst_case = Button(action=Tab.COST.action, id="worst-case")
+        self._findings = Button(action=Tab.FINDINGS.action, id="finding-count")
         self._notices = Button(action="notices", id="notices")
         self._verification = Button(action="verify", id="verified")
         self._watch_state = Button(action="reread", id="liveness")
@@ -89,14 +85,17 @@ class Header(Widget):
             yield Label("whatloads", id="name")
             yield self._directory
             yield self._agent
-            yield self._totals
+            yield self._scope
             yield self._notices
             yield self._verification
             yield self._watch_state
+        with Horizontal(id="summary"):
+            yield self._tokens
+            yield self._worst_case
+            yield self._findings
         with Horizontal(id="tabs"):
             yield self._files_tab
             yield from self._tabs.values()
-            yield self._scope
         yield self._chat
         yield self._what_if
         yield self._error
@@ -104,6 +103,7 @@ class Header(Widget):
     def watch_tab(self, open_tab: Tab) -> None:
         for tab, button in self._tabs.items():
             button.set_class(tab is open_tab, "-open")
+        self._show_tabs()
 
     def watch_snapshot(self) -> None:
         self._redraw()
@@ -112,6 +112,7 @@ class Header(Widget):
         self._redraw()
 
     def on_resize(self) -> None:
+        self._show_tabs()
         self._redraw()
 
     def watch_verification(self, content: Content) -> None:
@@ -125,44 +126,64 @@ class Header(Widget):
             self._error.show(Content(f"{visible_line(error)} What you see may be out of date."))
         if context := self.snapshot.context:
             self._show_first_line(context)
-            self._show_scope(context)
+            self._show_summary(context)
             self._chat.show(_chat_text(context, self.snapshot.chat_losses))
             self._what_if.show(_what_if_text(context))
 
     def _show_first_line(self, context: Context) -> None:
-        """Show the highest level of detail that leaves room for the working directory."""
+        """Show the working directory and the agent, and then each fact about the scenario that fits whole."""
         is_narrow = self.screen.has_class("-narrow")
-        agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
+        agent = self._with_key("agent", Content.assemble("Agent ", (f"{AGENTS[context.agent].name} ▾", "bold")))
         notices = _notices_text(len(context.warnings), is_narrow=is_narrow)
-        directory = visible_line(context.naming.from_home(context.scenario.working_dir))
-        fixed_width = _width_of(agent, notices, self._verification.shown)
+        watch_state = self._watch_state_text(is_narrow=is_narrow)
+        room = self.size.width - _width_of(agent, notices, self._verification.shown, watch_state)
         if not is_narrow:
-            fixed_width += len("whatloads") + _LABEL_PADDING
-        for detail in reversed(_Detail):
-            totals = _totals_text(context, self.snapshot.changes.total, detail)
-            watch_state = self._watch_state_text(detail)
-            room = self.size.width - fixed_width - _width_of(totals, watch_state) - _LABEL_PADDING
-            if room >= min(cell_len(directory), _PREFERRED_DIRECTORY_WIDTH):
-                break
-        if room < min(cell_len(directory), _MIN_DIRECTORY_WIDTH):
-            self._directory.show(Content(""))
-        else:
-            self._directory.show(Content(shorten(directory, room, in_middle=True)))
+            room -= _width_of(Content("whatloads"))
+
+        facts = [visible_line(fact) for fact in self._scope_facts(context)]
+        full_directory = visible_line(context.naming.from_home(context.scenario.working_dir))
+        directory_width = min(max(room - _width_of(Content(facts[0])), _LEAST_DIRECTORY_WIDTH), room) - _LABEL_PADDING
+        directory = Content(shorten(full_directory, directory_width, in_middle=True) if directory_width > 1 else "")
+        room -= _width_of(directory) + _LABEL_PADDING
+        scope = facts[0]
+        for fact in facts[1:]:
+            if cell_len(f"{scope} · {fact}") <= room:
+                scope += f" · {fact}"
+
+        self._directory.show(directory)
         self._agent.show(agent)
-        self._totals.show(totals)
+        self._scope.show(Content(scope))
         self._notices.show(notices)
         self._watch_state.show(watch_state)
 
-    def _show_scope(self, context: Context) -> None:
-        """Show the first fact about the scenario beside the tabs, and each later one that fits whole."""
-        tabs = [button.shown for button in (self._files_tab, *self._tabs.values()) if button.display]
-        room = self.size.width - _width_of(*tabs) - 2 * _LABEL_PADDING
-        text, *later_facts = (visible_line(fact) for fact in self._scope_facts(context))
-        for fact in later_facts:
-            longer_text = f"{text} · {fact}"
-            if cell_len(longer_text) <= room:
-                text = longer_text
-        self._scope.show(Content(text))
+    def _show_summary(self, context: Context) -> None:
+        """Show the highest level of detail that fits."""
+        for detail in reversed(Detail):
+            summary = Summary(self.snapshot, context, detail)
+            tokens = self._with_key(Tab.PROMPT.binding_id, summary.tokens())
+            worst_case = self._with_key(Tab.COST.binding_id, summary.worst_case())
+            findings = self._with_key(Tab.FINDINGS.binding_id, summary.findings())
+            if _width_of(tokens, worst_case, findings) + 2 * _FIGURE_GAP <= self.size.width:
+                break
+        self._tokens.show(tokens)
+        self._worst_case.show(worst_case)
+        self._findings.show(findings)
+
+    def _show_tabs(self) -> None:
+        """Show each tab with its key. In a window that is too narrow for that, only the open tab keeps its title."""
+        titles = {self._files_tab: ("pane-1", "Files")}
+        titles |= {button: (tab.binding_id, tab.title) for tab, button in self._tabs.items()}
+        labels = {button: self._with_key(binding_id, Content(title)) for button, (binding_id, title) in titles.items()}
+        if sum(label.cell_length + 1 for label in labels.values()) > self.size.width:
+            for button, (binding_id, title) in titles.items():
+                if button is not self._tabs[self.tab]:
+                    labels[button] = self._with_key(binding_id, Content(title[:_SHORT_TITLE_LENGTH]))
+        for button, label in labels.items():
+            button.update(label)
+
+    def _with_key(self, binding_id: str, label: Content) -> Content:
+        key = self.app.get_key_display(binding_with_id(binding_id, self._keymap))
+        return Content.assemble((key, "bold not underline $text-primary"), (" ", "not underline"), label)
 
     def _scope_facts(self, context: Context) -> list[str]:
         agent, scenario = AGENTS[context.agent], context.scenario
@@ -175,18 +196,18 @@ class Header(Widget):
         facts += [f"{key}={value}" for key, value in options.items()]
         if not scenario.home:
             facts.append("no home")
-        facts.append(f"{EVIDENCE[agent.evidence]} {agent.version}")
+        facts.append(f"{agent.version} ({EVIDENCE[agent.evidence]})")
         if self.chosen_because:
             facts.append(f"chosen because {self.chosen_because}")
         return facts
 
-    def _watch_state_text(self, detail: _Detail) -> Content:
+    def _watch_state_text(self, *, is_narrow: bool) -> Content:
         if not self._is_watching:
             return Content("")
         if self.snapshot.watch_error:
-            return Content.styled("◌ timer", "$text-warning")
-        label = " live" if detail >= _Detail.LABELS else ""
-        if detail >= _Detail.CLOCK and self.snapshot.changed_at:
+            return Content.styled("◌ polling", "$text-warning")
+        label = " live"
+        if self.snapshot.changed_at and not is_narrow:
             label += time.strftime(" %H:%M:%S", time.localtime(self.snapshot.changed_at))
         return Content.assemble(("●", "$text-success"), (label, "$text-muted"))
 
@@ -211,20 +232,6 @@ def _what_if_text(context: Context) -> Content:
     if not description:
         return Content("")
     return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(description))
-
-
-def _totals_text(context: Context, change: int, detail: _Detail) -> Content:
-    pieces = []
-    if detail >= _Detail.LABELS:
-        pieces.append(("yours ", "$text-muted"))
-    pieces.append((about(context.tokens) + chat_text.more_mark(context), "bold"))
-    if detail >= _Detail.UNIT:
-        pieces.append((" tokens", "$text-muted"))
-    if change:
-        pieces.append((f" {signed(change)}", "bold $text-accent"))
-    if detail >= _Detail.BUILTIN_TOKENS:
-        pieces.append((f"   vendor {about(context.vendor_tokens)}", "$text-muted"))
-    return Content.assemble(*pieces)
 
 
 def _width_of(*labels: Content) -> int:

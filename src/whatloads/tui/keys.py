@@ -10,17 +10,15 @@ Keymap = Mapping[str, str]
 """A keymap maps a binding's id to the comma-separated keys that the user has chosen for it."""
 
 SCREEN_BINDINGS: list[Binding] = [
-    Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
-    Binding("I", "pick_application", "apps", id="applications", tooltip="Intent Architect's applications"),
-    Binding("B", "both_contexts", "both contexts", id="both-contexts", tooltip="where Intent's two contexts differ"),
+    Binding("a", "pick_agent", "switch the agent, or set its options", show=False, id="agent"),
+    Binding("I", "pick_application", "apps", id="applications", tooltip="choose an Intent application"),
+    Binding("B", "both_contexts", "compare Intent's two contexts", show=False, id="both-contexts"),
     Binding("D", "pick_chat", "show a subagent's chat, or the main chat", show=False, id="subagent"),
     Binding("K", "toggle_compacted", "show the chat after a compaction, or before it", show=False, id="compacted"),
-    Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
-    Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
+    Binding("x", "hide", "hide", id="hide", tooltip="see the prompt without this file, or with it again"),
+    Binding("right_square_bracket", "switch_tab(1)", "next tab", show=False, id="next-tab"),
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
-    Binding("F", Tab.FINDINGS.action, "the Findings tab", show=False, id="findings"),
-    Binding("L", Tab.LADDER.action, "the Ladder tab", show=False, id="ladder"),
-    Binding("dollar_sign", Tab.COST.action, "the Cost tab", show=False, id="cost-tab"),
+    *(Binding(tab.key, tab.action, f"open the {tab.title} tab", show=False, id=tab.binding_id) for tab in Tab),
     Binding("X", "reset", "end every what-if", show=False, id="reset"),
     Binding("v", "verify", "check the prediction against the installed agent", show=False, id="verify"),
     Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),
@@ -29,13 +27,13 @@ SCREEN_BINDINGS: list[Binding] = [
     Binding("p", "copy_path", "copy the selected file's path", show=False, id="copy-path"),
     Binding("w", "save(False)", "save the selected part to a file", show=False, id="save"),
     Binding("W", "save(True)", "save the whole prompt to a file", show=False, id="save-all"),
-    Binding("o", "only", "preview only the selection, or the whole prompt", show=False, id="only"),
+    Binding("o", "only", "preview the whole prompt, or only the selection", show=False, id="only"),
     Binding("exclamation_mark", "notices", "go to the notices", show=False, id="notices"),
     # With priority a pane has the focus before the next key, however fast that follows.
-    Binding("1", "focus_files", "Files", show=False, id="pane-1", priority=True),
-    Binding("2", "focus_attached", "Attached", show=False, id="pane-2", priority=True),
-    Binding("3", "focus_tab", "the tab's own pane", show=False, id="pane-3", priority=True),
-    Binding("4", "focus_preview", "Preview", show=False, id="pane-4", priority=True),
+    Binding("1", "focus_files", "go to Files", show=False, id="pane-1", priority=True),
+    Binding("2", "focus_attached", "attach a file", id="pane-2", priority=True, tooltip="go to Attached"),
+    Binding("3", "focus_tab", "go to the open tab", show=False, id="pane-3", priority=True),
+    Binding("4", "focus_preview", "go to the preview", show=False, id="pane-4", priority=True),
     Binding("tab", "cycle(1)", "next pane", show=False, id="next-pane"),
     Binding("shift+tab", "cycle(-1)", "previous pane", show=False, id="previous-pane"),
     Binding("z", "zoom", "zoom the pane", show=False, id="zoom"),
@@ -62,6 +60,13 @@ def actions_by_key(binding_ids: Collection[str], keymap: Keymap) -> dict[str, st
     bindings = BindingsMap(SCREEN_BINDINGS)
     bindings.apply_keymap({binding_id: _key_names(keys) for binding_id, keys in keymap.items()})
     return {key: binding.action for key, binding in bindings if binding.id in binding_ids}
+
+
+def binding_with_id(binding_id: str, keymap: Keymap) -> Binding:
+    """Return one of the screen's bindings, with the first key that the user has chosen for it, if any."""
+    binding = next(binding for binding in SCREEN_BINDINGS if binding.id == binding_id)
+    chosen_key = _key_names(keymap.get(binding_id, "")).partition(",")[0]
+    return binding.with_key(chosen_key) if chosen_key else binding
 
 
 def _key_names(keys: str) -> str:

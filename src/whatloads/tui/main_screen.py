@@ -64,6 +64,8 @@ class _NewGlobResults(Message):
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
+    SHOWS_SUMMARY: ClassVar[bool] = True
+    """Whether the header has the worst case and the number of findings."""
     BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_BINDINGS]
     # Textual's annotation of these two does not let a subclass declare them as ClassVar.
     HORIZONTAL_BREAKPOINTS = [(0, "-too-narrow"), (MIN_WIDTH, "-narrow"), (_FULL_WIDTH, "-wide")]  # noqa: RUF012
@@ -96,8 +98,10 @@ class MainScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.scenario, scenario)
-        self.worker = Worker(project, self._post_snapshot, self._post_glob_results, watch=watch)
-        self.header = Header(is_watching=watch)
+        self.worker = Worker(
+            project, self._post_snapshot, self._post_glob_results, watch=watch, summary=self.SHOWS_SUMMARY
+        )
+        self.header = Header(keymap, is_watching=watch)
         self.panes = PaneSet(project.source, keymap)
         self._keymap = keymap
         self._stop_requested = stop_requested or threading.Event()
@@ -114,6 +118,7 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         panes = self.panes
         self._set_initial_breakpoints()
+        self.header.set_class(self.SHOWS_SUMMARY, "-summary")
         self.activate(panes.files if self.has_class("-wide") else panes.layers)
         yield self.header.data_bind(
             MainScreen.snapshot, MainScreen.tab, MainScreen.chosen_because, MainScreen.verification
@@ -310,6 +315,7 @@ class MainScreen(Screen[None]):
         classes = {f"-tab-{tab.pane_id}": tab is self.tab for tab in Tab}
         classes["-side-in-use"] = self.panes.is_side_in_use
         classes["-side-active"] = pane in self.panes.side
+        classes["-attaching"] = pane is self.panes.attached
         classes["-ladder-in-use"] = self.tab is Tab.LADDER and not self.panes.is_side_in_use
         self.update_classes(classes)
 
@@ -449,7 +455,7 @@ class MainScreen(Screen[None]):
         self.panes.layers.show_notices()
 
     def action_only(self) -> None:
-        self.panes.preview.toggle_only_selection()
+        self.panes.preview.toggle_whole_prompt()
 
     def action_reread(self) -> None:
         self.worker.reread()

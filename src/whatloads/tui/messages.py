@@ -76,4 +76,4 @@ class ShowInPromptTab(Message):
 
 
 class SaveHandout(Message):
-    """Save the Ladder tab as Markdown."""
+    """Save the Precedence tab as Markdown."""

@@ -63,7 +63,7 @@ class Saver:
                     rebase(current)
             else:
                 self._history.append((saved, path))
-                self._report(saved, f"Saved {paths.name(path)}. u takes it back.")
+                self._report(saved, f"Saved {paths.name(path)}. Press u to undo.")
                 on_saved()
 
         def confirm_name(name: str | None) -> None:
@@ -73,7 +73,7 @@ class Saver:
                 confirm(_rule_path(context, name))
 
         if self._pane.is_in_memory:
-            self._refuse("This project is made up.")
+            self._refuse("This project exists only in memory.")
         elif trial.error:
             self._refuse(trial.error)
         elif trial.data == draft.saved or draft.is_blank:

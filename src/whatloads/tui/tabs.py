@@ -54,18 +54,22 @@ def _cost() -> "type[TabPane]":
 
 
 class Tab(Enum):
-    """The tabs, from left to right. Each has a title, the id of its pane, and a function that imports the pane."""
+    """The tabs, from left to right. Each has a title, a key with its id, and the id and the class of its pane."""
 
-    PROMPT = ("Prompt", "layers", _layers)
-    SKILLS = ("Skills", "skills", _skills)
-    GLOBS = ("Globs", "globs", _globs)
-    COMPARE = ("Compare", "compare", _compare)
-    FINDINGS = ("Findings", "findings", _findings)
-    LADDER = ("Ladder", "ladder", _ladder)
-    COST = ("Cost", "cost", _cost)
+    PROMPT = ("Prompt", "P", "prompt-tab", "layers", _layers)
+    SKILLS = ("Skills", "S", "skills-tab", "skills", _skills)
+    GLOBS = ("Globs", "asterisk", "globs-tab", "globs", _globs)
+    COMPARE = ("Compare", "equals_sign", "compare-tab", "compare", _compare)
+    FINDINGS = ("Findings", "F", "findings", "findings", _findings)
+    LADDER = ("Precedence", "L", "ladder", "ladder", _ladder)
+    COST = ("Cost", "dollar_sign", "cost-tab", "cost", _cost)
 
-    def __init__(self, title: str, pane_id: str, pane_class: "Callable[[], type[TabPane]]") -> None:
+    def __init__(
+        self, title: str, key: str, binding_id: str, pane_id: str, pane_class: "Callable[[], type[TabPane]]"
+    ) -> None:
         self.title = title
+        self.key = key
+        self.binding_id = binding_id
         self.pane_id = pane_id
         self.pane_class = pane_class
 

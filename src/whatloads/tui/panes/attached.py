@@ -26,14 +26,22 @@ from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row, path_rows
 
 _NAVIGATION_BINDINGS = ("pane-1", "pane-2", "pane-3", "pane-4", "next-tab", "help")
+_PLACEHOLDER = "a path, or a message"
+_PLACEHOLDER_WITH_FOCUS = "type a path; Esc leaves"
 
 
 class ChatLine(Entry):
     """The line on which a path or a message is typed. While it is empty, the keys that lead elsewhere still work."""
 
     def __init__(self, keymap: Keymap) -> None:
-        super().__init__("a path, or a message")
+        super().__init__(_PLACEHOLDER)
         self._navigation_actions = actions_by_key(_NAVIGATION_BINDINGS, keymap)
+
+    def on_focus(self) -> None:
+        self.placeholder = _PLACEHOLDER_WITH_FOCUS
+
+    def on_blur(self) -> None:
+        self.placeholder = _PLACEHOLDER
 
     async def on_key(self, event: events.Key) -> None:
         # Not bindings: those are chosen before this line has taken in the keys typed just ahead.
@@ -52,12 +60,12 @@ class Attached(Pane):
     TITLE = "2 Attached"
     HELP = "Type a path, or part of one, and Enter attaches it. Text that starts with / or has spaces is the message."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space,delete,backspace", "remove", "remove", id="remove", tooltip="take this off the chat"),
+        Binding("space,delete,backspace", "remove", "remove", id="remove", tooltip="remove this from the chat"),
         Binding("C", "clear", "clear", id="clear", tooltip="clear the chat"),
         Binding("m", "edit_message", "edit message", id="message"),
-        Binding("up", "move(-1)", "list", key_display="↑", tooltip="choose an offer, or go up to the list"),
+        Binding("up", "move(-1)", "list", key_display="↑", tooltip="choose a suggestion, or go up to the list"),
         Binding("down", "move(1)", show=False, system=True),
-        Binding("tab", "complete", "complete", tooltip="put the chosen offer on the line"),
+        Binding("tab", "complete", "complete", tooltip="put the chosen suggestion on the line"),
         Binding("escape", "leave", "leave the line", tooltip="empty the line, then leave it"),
     ]
 

@@ -33,7 +33,7 @@ def chat_items(context: Context, message_parts: Sequence[Part]) -> Iterator[Chat
         path = attachment.path
         remark = "" if attachment.exists else "A new file. "
         if attachment.why_no_effect:
-            remark += f"Pulls in nothing: {attachment.why_no_effect}."
+            remark += f"It loads nothing: {attachment.why_no_effect}."
         yield ChatItem(
             key=path,
             title=path,

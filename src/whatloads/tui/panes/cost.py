@@ -1,7 +1,8 @@
-"""The Cost tab lists the suggestions, what every chat pays for, and what the scoped rules add."""
+"""The Cost tab lists the worst case, the suggestions, what every chat pays for, and what the scoped rules add."""
 
 from collections.abc import Iterable, Iterator
 
+from whatloads.checks.finding import Cost as ChatCost
 from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion, SuggestionKind
 from whatloads.live.extras import Extras
 from whatloads.presentation import cost_text
@@ -10,8 +11,10 @@ from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
-from whatloads.wording import plural
+from whatloads.wording import plural, series
 
+_WORST_CASE = "Worst case"
+_ABOUT_THE_WORST_CASE = "The worst case is the most expensive chat with one file attached, in any working directory."
 _ACTIONS = {
     SuggestionKind.SCOPE_RULE: "give it patterns",
     SuggestionKind.NARROW_PATTERN: "narrow a pattern",
@@ -23,7 +26,7 @@ _ACTIONS = {
 
 class Cost(FileLinkPane):
     TITLE = "3 Cost"
-    HELP = "What every chat pays for, what scoped rules add to an average chat, and how to pay less."
+    HELP = "The worst case, how to pay less, what every chat pays for, and what scoped rules add on average."
 
     @property
     def extras(self) -> Extras:
@@ -39,6 +42,7 @@ class Cost(FileLinkPane):
         return f"weighed by {plural(commits, 'commit') if commits else 'files'}"
 
     def rows(self) -> Iterator[Row]:
+        yield from self._worst_case_rows()
         breakdown = self.snapshot.breakdown
         if breakdown is None:
             yield from sentence_rows(self.snapshot.breakdown_error, 0, self.content_size.width or 60)
@@ -56,6 +60,19 @@ class Cost(FileLinkPane):
             explanation = f"A rule's average is its tokens times its share. {cost_text.about_shares(breakdown.basis)}"
             heading = _heading(cost_text.RULES, explanation, about(breakdown.expected_tokens), note="tokens × share")
             yield from self._group(heading, self._matching(_rule_row(rule, breakdown) for rule in breakdown.rules))
+
+    def _worst_case_rows(self) -> Iterable[Row]:
+        worst_case = self.snapshot.worst_case
+        if worst_case is None or not self.snapshot.is_worst_case_current:
+            heading = _heading(_WORST_CASE, _ABOUT_THE_WORST_CASE, note="counting…")
+            return self._group(heading, ())
+        if not worst_case.costs:
+            return self._group(_heading(_WORST_CASE, worst_case.error, note="unknown"), ())
+        worst = worst_case.costs[0]
+        sentences = [_cost_sentence(worst), *(f"{hit.path}: {hit.effect}." for hit in worst_case.limits_hit)]
+        heading = _heading(_WORST_CASE, " ".join(sentences), about(worst.worst), note=_circumstances(worst))
+        rows = self._matching(map(_working_directory_row, worst_case.costs))
+        return self._group(heading, rows, starts_open=False)
 
     def _new_chat_rows(self, breakdown: Breakdown) -> Iterator[Row]:
         for file in breakdown.text_files:
@@ -80,6 +97,30 @@ class Cost(FileLinkPane):
 
 def _heading(title: str, sentence: str, figure: str = "", *, note: str = "") -> Row:
     return Row(title, title, Selection("text", detail=sentence), tone="strong", note=note, figures=(figure,))
+
+
+def _circumstances(cost: ChatCost) -> str:
+    attachment = f"with {cost.attachment}" if cost.attachment else "with nothing attached"
+    return attachment if cost.start == "." else f"in {cost.start}/, {attachment}"
+
+
+def _cost_sentence(cost: ChatCost) -> str:
+    working_dir = "the repository's root" if cost.start == "." else f"{cost.start}/"
+    sentence = f"In {working_dir}, a new chat has {about(cost.at_start)} tokens from your files"
+    if cost.attachment:
+        sentence += f", and attaching {cost.attachment} raises that to {about(cost.worst)}."
+    else:
+        sentence += ", and no attachment adds to them."
+    if largest := series(f"{path} ({tokens:,})" for path, tokens in cost.costliest):
+        sentence += f" The largest files are {largest}."
+    return sentence
+
+
+def _working_directory_row(cost: ChatCost) -> Row:
+    selection = Selection("text", detail=_cost_sentence(cost))
+    note = f"{cost.at_start:,} in a new chat" + (f"; worst with {cost.attachment}" if cost.attachment else "")
+    title = "the root" if cost.start == "." else f"{cost.start}/"
+    return Row((_WORST_CASE, cost.start), title, selection, depth=2, note=note, figures=(f"{cost.worst:,}",))
 
 
 def _suggestion_row(suggestion: Suggestion) -> Row:

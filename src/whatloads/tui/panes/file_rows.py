@@ -63,13 +63,13 @@ class FileRows:
     def tree(self, *, only_instruction_files: bool) -> Iterator[Row]:
         if self._outside:
             is_open = self._is_open(_OUTSIDE, len(self._outside) <= _MOST_IN_AN_OPEN_FOLDER)
-            about = Selection("text", detail="Files outside the repository that this agent looks at.")
+            about = Selection("text", detail="The agent also looks at these files outside the repository.")
             yield Row(_OUTSIDE, "Home and parent folders", about, is_open=is_open, tone="strong")
             if is_open:
                 yield from (self.file(path, path, 1) for path in self._outside)
         name = paths.name(self._context.naming.root) or self._context.naming.root
         is_open = self._is_open("", True)
-        note = "start" if self._working_dir == "." else ""
+        note = "working directory" if self._working_dir == "." else ""
         yield Row("", f"{name}/", Selection("folder", "."), is_open=is_open, tone="strong", note=note)
         if is_open:
             yield from self._below("", 1, only_instruction_files)
@@ -90,7 +90,7 @@ class FileRows:
             if path in self._imagined:
                 row.note = "imaginary"
             elif file_status.link:
-                row.note = "by a link"
+                row.note = "by a symlink"
             row.change = self._snapshot.changes.files.get(path)
         if path in self._hidden:
             row.tone, row.note = "dim", "hidden"
@@ -153,7 +153,7 @@ class FileRows:
             title = f"{paths.relative(path, folder)}/"
             note = ""
             if path == self._working_dir:
-                note = "start"
+                note = "working directory"
             elif path == self._context.base:
                 note = "agent's root"
             yield Row(path, title, Selection("folder", path), depth=depth, is_open=is_open, note=note, figures=figures)

@@ -35,12 +35,10 @@ class Files(ListPane):
     TITLE = "1 Files"
     HELP = "Each instruction file has a sign for its status, and its tokens: bright if it is loaded, dim if not."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "attach", "attach", id="attach", tooltip="attach the file, or take it off again"),
-        Binding("f", "toggle_all", "fewer/all", id="all-files", tooltip="all files, or only those that steer agents"),
-        Binding("d", "start_here", "start here", id="start-here", tooltip="make this folder the working directory"),
-        Binding(
-            "c", "toggle_cost", "cost", id="cost", tooltip="beside each file, the tokens that touching it pulls in"
-        ),
+        Binding("space", "attach", "attach", id="attach", tooltip="attach the file, or remove it again"),
+        Binding("f", "toggle_all", "fewer/all", id="all-files", tooltip="show all files, or only instruction files"),
+        Binding("d", "start_here", "work here", id="start-here", tooltip="make this folder the working directory"),
+        Binding("c", "toggle_cost", "cost", id="cost", tooltip="show how many tokens attaching each file loads"),
     ]
 
     glob_results: "var[GlobResults | None]" = var(None)
@@ -154,9 +152,9 @@ class Files(ListPane):
         if not (tree and context):
             return "scanning…"
         if self.marks.shows_cost:
-            return "+ is the cost of a touch"
+            return "+ is what attaching it loads"
         if self._only_instruction_files:
-            return f"only agents' files: {len(context.files):,}"
+            return f"instruction files: {len(context.files):,}"
         return plural(tree.file_count, "file")
 
     def rows(self) -> Iterable[Row]:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 MOST_LISTED = 500
 NEW, PICKED = "new", "picked"
-_MOST_RULES_ABOVE_SUMMARIES = 10
+_HEADINGS = ("files", "tokens")
 _TONES = {CoverageFlag.EVERYTHING: "excluded", CoverageFlag.REDUNDANT: "excluded", CoverageFlag.IGNORED: "dim"}
 IsOpen = Callable[[Hashable, bool], bool]
 
@@ -61,33 +61,31 @@ class CoverageRows:
         rules = [covered for covered in self._coverage.rules if self._is_wanted(covered)]
         if by_size:
             rules.sort(key=lambda covered: -covered.rule.tokens)
+        if picked and not self._filter_text:
+            yield from self._picked(picked)
+        always = [covered for covered in rules if covered.rule.loads_anyway]
+        scoped = [covered for covered in rules if covered.rule.is_scoped and not covered.rule.loads_anyway]
+        others = [covered for covered in rules if not (covered.rule.is_scoped or covered.rule.loads_anyway)]
+        sentence = "Every chat pays for these rules, whatever is attached. Press Enter on one to give it a pattern."
+        yield from self._group("Always loaded", always, sentence, self._rule, _HEADINGS)
+        sentence = "These rules have patterns. Enter edits one, and → lists its patterns and files."
+        yield from self._group("Scoped rules", scoped, sentence, self._rule, _HEADINGS)
+        sentence = "These rules have no patterns, and load in some other way or never. Enter gives one a pattern."
+        yield from self._group("Other rules", others, sentence, self._rule, _HEADINGS, is_open=not (scoped or always))
         if not self._filter_text:
-            sentence = "Enter starts from nothing: type a pattern and see what it matches. Nothing is saved unasked."
+            sentence = "Press Enter and type a pattern to see what it matches. Nothing is saved unless you ask."
             yield Row(NEW, "Try a new pattern", text_selection(sentence), glyph="+", glyph_tone="changed")
-            if picked:
-                yield from self._picked(picked)
-        scoped = [covered for covered in rules if covered.rule.is_scoped]
-        summaries = [] if self._filter_text else list(self._summaries())
-        is_long = len(scoped) > _MOST_RULES_ABOVE_SUMMARIES
-        if is_long:
-            yield from summaries
-        sentence = "Rules with patterns. Enter edits one, and Right unfolds its patterns and files."
-        yield from self._group("Scoped rules", scoped, sentence, self._rule, ("files", "tokens"))
-        others = [covered for covered in rules if not covered.rule.is_scoped]
-        sentence = "Rules without patterns. Enter gives one its first."
-        yield from self._group("Not scoped", others, sentence, self._rule, is_open=not scoped)
-        if not is_long:
-            yield from summaries
+            yield from self._summaries()
 
     def _summaries(self) -> Iterator[Row]:
         coverage = self._coverage
-        sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
+        sentence = "These files load the most tokens of scoped rules. In Files, c shows that cost for every file."
         yield from self._group(
-            "Files that pull in the most", coverage.costliest, sentence, self._costly_file, is_open=False
+            "Files that load the most", coverage.costliest, sentence, self._costly_file, is_open=False
         )
-        sentence = "No scoped rule reaches a file in these."
-        yield from self._group("Folders not reached", coverage.unreached_folders, sentence, _folder, is_open=False)
-        yield from self._group("File types not reached", coverage.unreached_types, sentence, _type, is_open=False)
+        sentence = "No scoped rule matches any of their files."
+        yield from self._group("Folders without a rule", coverage.unreached_folders, sentence, _folder, is_open=False)
+        yield from self._group("File types without a rule", coverage.unreached_types, sentence, _type, is_open=False)
 
     def _is_wanted(self, covered: RuleCoverage) -> bool:
         texts = (covered.rule.path, *covered.rule.scope.patterns, covered.flag or "")
@@ -95,7 +93,7 @@ class CoverageRows:
 
     def _picked(self, path: str) -> Iterator[Row]:
         rules = [covered for covered in self._coverage.rules_for(path) if not covered.rule.loads_anyway]
-        title = f"{path} pulls in {plural(len(rules), 'rule') if rules else 'no scoped rule'}"
+        title = f"{path} loads {plural(len(rules), 'rule') if rules else 'no scoped rule'}"
         figures = ("", f"{self._coverage.cost(path):,}")
         yield Row(PICKED, title, Selection("file", path), tone="strong", figures=figures)
         for covered in rules:
@@ -138,7 +136,9 @@ class CoverageRows:
         badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
         figures = (f"{len(covered.selected):,}", f"{rule.tokens:,}")
         note = "" if is_open else ", ".join(rule.scope.patterns)
-        yield Row(key, name, selection, depth=1, is_open=is_open, note=note, figures=figures, badge=badge)
+        yield Row(
+            key, name, selection, depth=1, is_open=is_open, note=note, figures=figures, badge=badge, opens_here=True
+        )
         if is_open:
             for pattern, count in zip(rule.scope.patterns, covered.counts, strict=False):
                 tone = "strong" if count else "broken"
@@ -161,5 +161,5 @@ def _folder(item: tuple[str, int]) -> Iterator[Row]:
 def _type(item: tuple[str, int]) -> Iterator[Row]:
     extension, count = item
     title = f"*.{extension}" if extension else "no extension"
-    sentence = f"No scoped rule reaches any of these {plural(count, 'file')}."
+    sentence = f"No scoped rule matches any of these {plural(count, 'file')}."
     yield Row(("type", extension), title, text_selection(sentence), depth=2, figures=(f"{count:,}", ""))

@@ -32,11 +32,11 @@ _NOT_WHILE_EDITING = ("open", "new", "undo", "sort", "search", "toggle_fold")
 
 class Globs(TabPane):
     TITLE = "3 Globs"
-    HELP = "What each scoped rule matches. Edit one, and the matches, the tree and the prompt follow each key."
+    HELP = "What each rule matches. As you edit a pattern, its matches, the tree and the prompt are updated."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "edit", id="edit-pattern", tooltip="edit the rule's patterns", priority=True),
-        Binding("n", "new", "new pattern", id="new-pattern", tooltip="start from nothing", priority=True),
-        Binding("u", "undo", "undo save", id="undo-save", tooltip="take back the last save"),
+        Binding("n", "new", "new pattern", id="new-pattern", tooltip="try a new pattern", priority=True),
+        Binding("u", "undo", "undo save", id="undo-save", tooltip="undo the last save"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="the most expensive rules first, or by path"),
         FOLD,
     ]
@@ -142,7 +142,7 @@ class Globs(TabPane):
                 return ()
             return TrialRows(glob_results.index, trial, self.outline.is_open, width).all()
         if context and not AGENTS[context.agent].scoping:
-            sentence = f"{AGENTS[context.agent].name} has no rules that patterns scope. Press a for another agent."
+            sentence = f"{AGENTS[context.agent].name} does not scope rules by patterns. Press a for another agent."
             return sentence_rows(sentence, 0, width)
         if not (glob_results and glob_results.coverage):
             return ()

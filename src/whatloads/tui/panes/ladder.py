@@ -1,4 +1,4 @@
-"""The Ladder tab lists every location where the agent looks, in order of precedence."""
+"""The Precedence tab lists every location where the agent looks, in order of precedence."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -28,11 +28,11 @@ _NARROWEST_WITH_ONE_LINE_GROUPS = 100
 
 
 class Ladder(TabPane):
-    TITLE = "3 Ladder"
-    HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt step by step."
+    TITLE = "3 Precedence"
+    HELP = "Every location where the agent looks, in its order. After o, the preview builds the prompt row by row."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "imagine", "imagine", id="imagine", tooltip="what if a file lay in this empty location?"),
-        Binding("M", "export", "Markdown", show=False, id="export", tooltip="save the ladder as Markdown"),
+        Binding("i", "imagine", "try a file here", id="imagine", tooltip="see what a file in this location would do"),
+        Binding("M", "export", "Markdown", show=False, id="export", tooltip="save this list as Markdown"),
         FOLD,
     ]
 
@@ -41,7 +41,7 @@ class Ladder(TabPane):
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.lookups), 'place')}, in the agent's order; M exports" if context else ""
+        return f"{plural(len(context.lookups), 'location')}, in the agent's order; M exports" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """Unfold the rows above the path first, so that an empty location can be revealed too."""
@@ -62,9 +62,9 @@ class Ladder(TabPane):
         if is_heading and row.is_open is False:
             self.outline.toggle_fold()
             self.outline.action_step(1)
-            self.notify("Choose one of these places, and press i again.")
+            self.notify("Choose one of these locations, and press i again.")
         elif is_heading or location is None or not (location.is_empty or location.lookup.names):
-            self.notify("Move to an empty place first.", severity="warning")
+            self.notify("Move to an empty location first.", severity="warning")
         elif imagined := what_if.file_for(context, ladder, location):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
             path, data = imagined
@@ -126,7 +126,7 @@ class Ladder(TabPane):
         # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
         current = self.outline.current
         is_open = self.outline.is_open(key, any(current and current.key == _key(location) for location in run))
-        title = plural(len(run), "empty place") if is_open else ladder_text.empty_places(context, ladder, run)
+        title = plural(len(run), "empty location") if is_open else ladder_text.empty_places(context, ladder, run)
         selection = Selection("empty_places", layer=first.lookup.group, detail=first.lookup.place)
         yield Row(key, title, selection, depth=1, is_open=is_open, tone="dim")
         if is_open:
@@ -169,6 +169,7 @@ class Ladder(TabPane):
             note=ladder_text.outcome(context, location),
             figures=(f"{location.tokens:,}",) if location.tokens else (),
             change=sum(changes) if changes else None,
+            opens_here=bool(location.tokens),
         )
 
 

@@ -30,8 +30,8 @@ NOTICES = "Notices"
 
 
 class Layers(TabPane):
-    TITLE = "3 Layers"
-    HELP = "The prompt in the agent's order, with tokens. What has just changed is marked with the change in tokens."
+    TITLE = "3 Prompt"
+    HELP = "The parts of the prompt in the agent's order, with their tokens. A part that has just changed is marked."
     BINDINGS: ClassVar[list[BindingType]] = [
         FOLD,
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
@@ -65,7 +65,7 @@ class Layers(TabPane):
         if not self.search_text:
             yield Row(
                 "prompt",
-                "Your text",
+                "From your files",
                 Selection(),
                 tone="strong",
                 note=_total_note(context),
@@ -84,7 +84,7 @@ class Layers(TabPane):
         yield from self._not_loaded(context)
         yield from self._notices(context)
         yield from self._not_from_files(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
-        yield from self._not_from_files(context, Owner.BUILTIN, "Vendor's own text", context.vendor_tokens)
+        yield from self._not_from_files(context, Owner.BUILTIN, "Built-in prompt", context.vendor_tokens)
         yield from self._lookups(context)
 
     def _losses(self, context: Context) -> Iterable[Row]:
@@ -164,9 +164,11 @@ class Layers(TabPane):
             )
             for source in context.unmeasured
         )
-        selection = Selection("text", detail=f"The totals leave out {chat_text.unknown_text(context.unmeasured)}.")
-        head = Row("unmeasured", f"Not measured ({len(context.unmeasured):,})", selection, tone="strong")
-        return self._group(head, rows, open_by_default=True)
+        unknown_text = chat_text.unknown_text(context.unmeasured)
+        selection = Selection("text", detail=f"The totals leave out {unknown_text}.")
+        title = f"Not measured ({len(context.unmeasured):,})"
+        head = Row("unmeasured", title, selection, tone="strong", note=unknown_text)
+        return self._group(head, rows, open_by_default=False)
 
     def _lookups(self, context: Context) -> Iterator[Row]:
         rows = (
@@ -251,7 +253,7 @@ class Layers(TabPane):
             )
             for index, part in enumerate(parts)
         )
-        selection = Selection("text", detail=f"{title}: counted apart from your own text.")
+        selection = Selection("text", detail=f"{title}: this is not counted among the tokens from your files.")
         head = Row(owner, title, selection, tone="dim", figures=(about(tokens),), figure_tone="dim")
         return self._group(head, rows, open_by_default=False) if parts else ()
 
@@ -308,12 +310,14 @@ class Layers(TabPane):
                 about_file = f"{paths.name(notice.path)}: " if notice.path else ""
                 yield Row(notice, about_file + notice.text, selection, depth=1, glyph="⚠", glyph_tone="truncated")
             for assumption in context.assumptions:
-                selection = Selection("text", detail=f"A guess: {assumption}")
+                selection = Selection("text", detail=f"Assumption: {assumption}")
                 yield Row(assumption, assumption, selection, depth=1, glyph="?", glyph_tone="dim", tone="dim")
 
-        title = f"Notices ({len(context.warnings)})" if context.warnings else "Guesses"
-        note = "and guesses" if context.warnings and context.assumptions else ""
-        selection = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
+        title = f"Notices ({len(context.warnings)})" if context.warnings else "Assumptions"
+        note = "and assumptions" if context.warnings and context.assumptions else ""
+        selection = Selection(
+            "text", detail="These remarks apply beyond one file's status, or say what whatloads assumed."
+        )
         head = Row(NOTICES, title, selection, tone="strong" if context.warnings else "dim", note=note)
         return self._group(head, rows(), open_by_default=False) if context.warnings or context.assumptions else ()
 
@@ -331,5 +335,5 @@ def _part_note(context: Context, part: Part) -> str:
         notes.append(f"for {paths.name(part.trigger)}")
     file_status = context.file_statuses.get(part.path or "")
     if file_status and file_status.evidence is Evidence.ASSUMED:
-        notes.append("a guess")
+        notes.append("assumed")
     return ", ".join(notes)

@@ -28,7 +28,7 @@ from whatloads.tui.widgets.outline import Outline
 class PatternEditor(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "save", id="save-pattern", key_display="⏎", tooltip="show the diff, then save"),
-        Binding("tab", "take", "take offer", id="take-offer", tooltip="put the first or chosen offer on the line"),
+        Binding("tab", "take", "accept", id="take-offer", tooltip="put the first or chosen suggestion on the line"),
         Binding("tab", "stay", show=False, system=True),
         Binding("ctrl+t", "probe", "why not…", id="explain-path", tooltip="explain why the pattern misses a path"),
         Binding("escape", "end", "discard", tooltip="leave the pattern unsaved"),

@@ -1,6 +1,7 @@
-"""The Preview pane explains the selection, and shows the prompt or the selected file."""
+"""The Preview pane explains what the cursor is on, and shows its text."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -28,11 +29,17 @@ _MOST_REMARKS = 2
 _NO_BREAK_SPACE = "\u00a0"
 
 
+class _Text(NamedTuple):
+    blocks: Sequence[Block]
+    marked: Sequence[int]
+    caption: str
+
+
 class Preview(SearchablePane):
     TITLE = "4 Preview"
-    HELP = "The text as sent. The gutter marks where each part begins; [brackets] stand for the vendor's own text."
+    HELP = "The selection as it is sent. whatloads draws the dividers; [brackets] stand for the built-in prompt."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "search", id="search", tooltip="search the text", priority=True),
+        Binding("slash", "search", "search", id="search", tooltip="search the prompt, or the file", priority=True),
         Binding("n", "next_match(1)", "next", id="next-match", tooltip="next match"),
         Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
     ]
@@ -48,7 +55,8 @@ class Preview(SearchablePane):
         self._prompt_context: Context | None = None
         self._prompt_changes: Changes | None = None
         self._explained = Content()
-        self._only_selection = False
+        self._shows_whole_prompt = False
+        self._caption = ""
         self._target: object = None
 
     @property
@@ -69,11 +77,12 @@ class Preview(SearchablePane):
         self._show(jump=True)
 
     def apply_search(self) -> None:
+        self._show(jump=False)
         self.document.search(self.search_text)
         self._update_status()
 
-    def toggle_only_selection(self) -> None:
-        self._only_selection = not self._only_selection
+    def toggle_whole_prompt(self) -> None:
+        self._shows_whole_prompt = not self._shows_whole_prompt
         self._show(jump=True)
 
     def action_next_match(self, step: int) -> None:
@@ -94,16 +103,27 @@ class Preview(SearchablePane):
         view = self.view = view_of(
             self.selection, snapshot, context, Disk(self._store).with_drafts(context.scenario.unsaved)
         )
+        if self._shows_whole_prompt and view.in_context:
+            view = view.in_context
+        blocks, marked, self._caption = self._text_of(view)
+        self.set_class(not blocks, "-without-text")
         self._explain(_explanation(view))
-        blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.
         target = (context.agent, view.blocks is None, blocks[marked[0]].key if marked else None)
-        jump = (jump or target != self._target) and not view.keeps_scroll
+        jump = jump or target != self._target
         self._target = target
-        if self._only_selection and marked:
-            blocks, marked = [blocks[index] for index in marked], range(len(marked))
         self.document.show(blocks, marked, jump=jump, lead=0 if view.blocks is None else _LINES_ABOVE_THE_MARK)
         self._update_status()
+
+    def _text_of(self, view: View) -> _Text:
+        if view.blocks is not None:
+            return _Text(view.blocks, view.marked, view.caption)
+        if view.is_whole_prompt:
+            return _Text(self._prompt, view.marked, "the whole prompt")
+        if self._shows_whole_prompt or self.search_text:
+            return _Text(self._prompt, view.marked, "the whole prompt; o shows only the selection")
+        blocks = [self._prompt[index] for index in view.marked]
+        return _Text(blocks, range(len(blocks)), "as sent; o shows the whole prompt" if blocks else "")
 
     def _explain(self, content: Content) -> None:
         """Show the explanation. A layout redraws every pane, so it is asked for only if the height must change."""
@@ -125,10 +145,8 @@ class Preview(SearchablePane):
             self.show_status(
                 f"match {document.match + 1:,} of {len(document.matches):,}" if document.matches else "no match"
             )
-        elif self.view.blocks is not None:
-            self.show_status(self.view.caption)
         else:
-            self.show_status("only the selection" if self._only_selection and self.view.marked else "the whole prompt")
+            self.show_status(self._caption)
 
 
 def _explanation(view: View) -> Content:

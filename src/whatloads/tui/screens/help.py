@@ -33,16 +33,17 @@ _KEY_COLUMN = 16
 _SEVERITIES = {
     Severity.ERROR: "a finding that fails whatloads check",
     Severity.WARNING: "the model does not get what the author meant",
-    Severity.HINT: "a finding that is minor, or rests on a guess",
+    Severity.HINT: "a finding that is minor, or rests on an assumption",
 }
 _WORDS = {
-    "≈ tokens": "o200k tokens, which stand in for each vendor's own count",
+    "≈ tokens": "tokens are counted with o200k; a model's own count can differ",
     "≈1,200+": "the total leaves out unknown text, such as that of MCP servers and hooks",
-    "yours": "your files, with the frames that the agent puts around them",
+    "your files": "their text, and the tags that the agent puts around it",
+    "worst case": "the most expensive chat with one file attached, from any working directory",
     "recorded": "the rule was seen in what the real agent sent",
     "from source": "the rule was read in the agent's code",
-    "documented": "the vendor's documents give the rule",
-    "a guess": "nothing settles it; this is the likeliest reading",
+    "documented": "the agent's documentation gives the rule",
+    "assumed": "no evidence settles it, so whatloads shows the likeliest behaviour",
 }
 
 

@@ -24,7 +24,7 @@ class Verification(Page):
         versions = f"{result.installed_version} is installed; the rules were recorded from {result.recorded_version}"
         yield Content(visible_line(f"{NAMES[result.agent]} {versions}."))
         network = "It had only loopback" if result.isolated else "No network namespace was available"
-        yield Content.styled(f"{network}. The vendor's own text: {about(result.vendor_tokens)} tokens.", "$text-muted")
+        yield Content.styled(f"{network}. The built-in prompt has {about(result.vendor_tokens)} tokens.", "$text-muted")
         yield Content()
         for row in sorted(result.rows, key=lambda row: row.agrees):
             sign = ("✓ ", "$text-success") if row.agrees else ("✕ ", "$text-error")

@@ -36,6 +36,7 @@ class Phase(Enum):
 
 
 class LessonScreen(MainScreen):
+    SHOWS_SUMMARY = False  # A finding could give the answer away.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "skip", priority=True, show=False),
         Binding("ctrl+t", "demonstrate", priority=True, show=False),

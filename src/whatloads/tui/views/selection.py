@@ -12,7 +12,7 @@ from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
 from whatloads.presentation import chat_text
-from whatloads.presentation.signs import about, first_file, lookups_by_step, persona_facts, signed
+from whatloads.presentation.signs import GLYPHS, about, first_file, lookups_by_step, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
 from whatloads.tui.views.line import line_view
@@ -38,21 +38,21 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
         case "lookup" | "empty_places":
             from whatloads.tui.views.lookup import lookup_view
 
-            return lookup_view(selection, snapshot, context)
+            return lookup_view(selection, snapshot, context, disk)
         case "file" if selection.path and context.naming.locate(selection.path) in context.scenario.without:
             return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])
-        case "prompt":
+        case "prompt" | "folder" if selection.path in (None, "."):
             return _overview(context) if _has_text(snapshot, context) else _where_it_looked(context)
         case "lookups":
             return _where_it_looked(context)
         case "layer":
             return _layer(selection, context)
-        case "folder" if selection.path == "." and not _has_text(snapshot, context):
-            return _where_it_looked(context)
-        case "folder":
-            return _folder(selection.path or ".", context)
+        case "folder" if selection.path:
+            return _folder(selection.path, context)
+        case "attachment" if selection.path:
+            return _attachment(selection.path, context, disk)
         case "attachment":
-            return _attachment(selection.path, context) if selection.path else _message(context, snapshot.message_parts)
+            return _message(context, snapshot.message_parts)
         case "skill":
             return _skill(selection, context, disk)
         case "agent_definition":
@@ -62,7 +62,7 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
         case "text" if selection.path in context.file_statuses:
             return replace(_file(selection, context, disk), sentence=selection.detail, status=None, remarks=())
         case "text":
-            return View(selection.detail, keeps_scroll=True)
+            return View(selection.detail)
     return _file(selection, context, disk)
 
 
@@ -79,10 +79,11 @@ def _overview(context: Context) -> View:
     files = len({part.path for part in context.owned_by(Owner.USER) if part.path})
     subagent = kind_of(context).subagent
     receiver = AGENTS[context.agent].name if subagent is None else f"The subagent {subagent}"
-    text = f"{receiver} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
+    text = f"{receiver} gets {about(context.tokens)} tokens from {files:,} of your files."
     text = " ".join([text, *chat_text.about_the_total(context)])
     general = [notice.message for notice in context.warnings if not notice.path]
-    return View(f"{text} {_how_to_choose(context) or 'Select a file to see why it is in or out.'}", remarks=general)
+    advice = _how_to_choose(context) or "Select a file to see why it loads or does not."
+    return View(f"{text} {advice}", remarks=general, is_whole_prompt=True)
 
 
 def _how_to_choose(context: Context) -> str:
@@ -98,9 +99,9 @@ def _where_it_looked(context: Context) -> View:
         text = "".join(f"{'✓' if lookup.present else ' '} {lookup.place}\n" for lookup in lookups)
         blocks.append(Block(group, text, "dim", group))
     if context.layers or chat_text.chat_title(context):
-        return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
+        return View(f"{agent.name} looks in these locations; ✓ marks those that exist.", blocks=blocks)
     advice = _how_to_choose(context) or f"Create {first_file(context)} to begin, or press a to try another agent."
-    return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
+    return View(f"None of your files loads. {advice} {agent.name} looked here:", blocks=blocks)
 
 
 def _layer(selection: Selection, context: Context) -> View:
@@ -115,7 +116,7 @@ def _layer(selection: Selection, context: Context) -> View:
     tokens = about(sum(part.tokens for part in parts) or None)
     if parts and parts[0].owner is Owner.BUILTIN:
         return View(
-            f"{selection.detail}: the vendor's own text, of which only the size is shown ({tokens}).", marked=marked
+            f"{selection.detail}: part of the built-in prompt. Only its size is shown ({tokens}).", marked=marked
         )
     name = selection.path or selection.detail or selection.layer
     return View(f"{name}: {tokens} tokens in {plural(len(parts), 'part')}.", marked=marked)
@@ -124,44 +125,42 @@ def _layer(selection: Selection, context: Context) -> View:
 def _plugin(plugin_id: str, context: Context) -> View:
     plugin = next((plugin for plugin in context.plugins if plugin.id == plugin_id), None)
     if plugin is None:
-        return View(f"{plugin_id} is gone.", keeps_scroll=True)
+        return View(f"{plugin_id} is gone.")
     marked = _indices(context, lambda part: part.plugin == plugin_id)
     cost = f" It adds {about(context.plugin_tokens[plugin_id])} tokens." if marked else ""
-    return View(plugin.reason + cost, plugin.status, marked=marked, keeps_scroll=not marked)
+    return View(plugin.reason + cost, plugin.status, marked=marked)
 
 
 def _folder(folder: str, context: Context) -> View:
-    inside = (
-        file
-        for file in context.files
-        if not paths.is_outside(file.path) and (folder == "." or paths.is_within(file.path, folder))
-    )
+    inside = [file for file in context.files if not paths.is_outside(file.path) and paths.is_within(file.path, folder)]
     counts = Counter(file_status.status for file_status in inside)
-    summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
+    summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status])
+    contents = (
+        f"The instruction files in {folder}/ are: {summary}." if inside else f"{folder}/ has no instruction files."
+    )
     is_working_dir = context.naming.locate(folder) == context.scenario.working_dir
-    hint = "The agent starts here." if is_working_dir else "In Files, d makes it the working directory."
-    name = paths.name(context.naming.root) if folder == "." else folder
-    return View(f"Agents' files under {name}/: {summary}. {hint}", keeps_scroll=True)
+    hint = "It is the working directory." if is_working_dir else "In Files, d makes it the working directory."
+    lines = (f"{GLYPHS[file.status]} {file.status:<9} {paths.relative(file.path, folder)}\n" for file in inside)
+    blocks = [Block(folder, "".join(lines), "dim", f"{folder}/")] if inside else None
+    return View(f"{contents} {hint}", blocks=blocks, caption="")
 
 
-def _attachment(path: str, context: Context) -> View:
+def _attachment(path: str, context: Context, disk: Disk) -> View:
     attachment = next((attachment for attachment in context.attachments if attachment.path == path), None)
     if attachment is None:
-        return View(
-            f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", keeps_scroll=True
-        )
+        sentence = f"{path} is not attached. In Files, Space attaches it and shows what it loads."
+        return View(sentence, blocks=[on_disk(path, context, disk)])
     remarks = _remarks_about(path, context)
     if attachment.why_no_effect:
         marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
         return View(
-            f"Attaching {paths.name(path)} pulls in nothing: {attachment.why_no_effect}.",
+            f"Attaching {paths.name(path)} loads nothing: {attachment.why_no_effect}.",
             remarks=remarks,
             marked=marked,
-            keeps_scroll=not marked,
         )
     marked = _indices(context, lambda part: part.trigger == path)
     loaded_parts = context.triggered_by(path)
-    sentence = f"Attaching {paths.name(path)} pulls in {_summary(loaded_parts)}."
+    sentence = f"Attaching {paths.name(path)} loads {_summary(loaded_parts)}."
     if reason := _reason_of_the_only_rule(loaded_parts, context):
         sentence += f" Loaded: {reason}"
     return View(sentence, remarks=remarks, marked=marked)
@@ -186,9 +185,9 @@ def _message(context: Context, loaded_parts: Sequence[Part]) -> View:
     marked = marked or _indices(context, lambda part: part.owner is Owner.CHAT)
     remarks = [notice.message for notice in context.warnings if not notice.path]
     if loaded_parts:
-        return View(f"The message pulls in {_summary(loaded_parts)}.", remarks=remarks, marked=marked)
+        return View(f"The message loads {_summary(loaded_parts)}.", remarks=remarks, marked=marked)
     hint = AGENTS[context.agent].message_hint
-    return View(f"The message pulls in nothing. This agent understands {hint}.", remarks=remarks, marked=marked)
+    return View(f"The message loads nothing. This agent understands {hint}.", remarks=remarks, marked=marked)
 
 
 def _summary(parts: Sequence[Part]) -> str:
@@ -201,7 +200,7 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
     file_status = context.file_statuses.get(path)
     if file_status is None:
         is_known = disk.kind(context.naming.locate(path)) or any(other.path == path for other in context.attachments)
-        return _attachment(path, context) if is_known else View(f"{path} is gone.", keeps_scroll=True)
+        return _attachment(path, context, disk) if is_known else View(f"{path} is gone.")
     parts = context.parts_of(path)
     selected_parts = [part for part in parts if part.layer == selection.layer]
     if not selected_parts:
@@ -238,7 +237,7 @@ def _agent_definition(selection: Selection, context: Context, disk: Disk) -> Vie
     definitions = {(definition.path, definition.id): definition for definition in context.agent_definitions}
     definition = definitions.get((selection.path, selection.detail))
     if definition is None or definition.path is None:
-        return View(f"{selection.detail} is built in: its text is the vendor's, and is not shown.")
+        return View(f"{selection.detail} is built in: its text belongs to the agent, and is not shown.")
     view = _file(selection, context, disk)
     if facts := "; ".join(persona_facts(definition)):
         view = replace(view, sentence=f"{view.sentence} {capitalised(facts)}.")

@@ -23,11 +23,13 @@ class View:
     evidence: Evidence | None = None
     remarks: Sequence[str] = ()
     marked: Sequence[int] = ()
-    """These are the indexes of the blocks that belong to the selection."""
+    """These are the indexes of the blocks that belong to the selection, in `blocks` or else in the prompt."""
     blocks: Sequence[Block] | None = None
     """These blocks are shown in place of the prompt."""
-    keeps_scroll: bool = False
-    """Whether the text in view is left alone."""
+    is_whole_prompt: bool = False
+    """Whether the selection stands for all of the prompt."""
+    in_context: "View | None" = None
+    """If the user asks for the whole prompt, this view's text is shown."""
     speaker: str = ""
     """This name is shown before the sentence, such as the agent of a column in the Compare tab."""
     fix: str = ""
@@ -85,4 +87,4 @@ def hidden_sentence(path: str, snapshot: Snapshot) -> str:
     if replacements:
         verb = "loads" if len(replacements) == 1 else "load"
         takes_over = f" Now {series(replacements, most=2)} {verb}."
-    return f"{path} is hidden, as if it were gone.{takes_over} x brings it back."
+    return f"{path} is hidden, as if it were gone.{takes_over} Press x to restore it."

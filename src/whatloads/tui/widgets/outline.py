@@ -49,6 +49,8 @@ class Row:
     """This returns further pieces of text for the right edge, each with its tone."""
     badge: tuple[str, str] | None = None
     """This word, in this tone, stands before the figures."""
+    opens_here: bool = False
+    """When a list gets its first rows, the cursor starts on the first row that has this."""
 
 
 class Outline(Lines):
@@ -87,12 +89,14 @@ class Outline(Lines):
         self.rows = list(self._make_rows())
         self.set_height(len(self.rows))
         new_index = self.index_of(previous_row.key) if previous_row else None
+        if previous_row is None or previous_row.selection is None:
+            self.cursor = next((index for index, row in enumerate(self.rows) if row.opens_here), self.cursor)
         self.cursor = self._selectable_near(self.cursor if new_index is None else new_index, 1)
         if new_index is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
             self.scroll_to_line(new_index - height_on_screen)
         if self.has_focus or self.looks_focused:
             self._reveal(self.cursor)
-            if previous_row and new_index is None:
+            if new_index is None:
                 self.announce()
         self.refresh()
 

@@ -1,0 +1,116 @@
+"""What a newcomer sees first: the three figures, the keys to the tabs, and a preview that follows the cursor."""
+
+import pytest
+from sandbox import with_header
+from scenes import NARROW, WIDE, context, on, press, reason, running, screen_text, summarised
+
+from whatloads.checks.audit import audit
+from whatloads.tui.tabs import Tab
+
+FILES = {
+    "CLAUDE.md": "Words for every chat.",
+    "AGENTS.md": "Words that lose.",
+    ".claude/rules/web.md": with_header("word " * 100, paths="web/**"),
+    ".claude/rules/dead.md": with_header("Never sent.", paths="gone/**"),
+    ".claude/rules/style.md": "A rule without patterns.",
+    "web/a.ts": "let source;",
+}
+
+
+def header(app):
+    return screen_text(app).splitlines()[1]
+
+
+def previewed(app):
+    return "".join(block.text for block in app.main.panes.preview.document.blocks)
+
+
+@pytest.mark.parametrize("size", [WIDE, NARROW])
+async def test_the_figures_are_those_of_check_and_stand_beside_their_keys(box, size):
+    async with running(on(box, FILES), size) as (app, pilot):
+        await summarised(pilot)
+        checked = audit(*box.ask(), ["claude-code"], costs=True)
+        worst = max(cost.worst for cost in checked.costs)
+        assert worst > context(app).tokens + 100
+        assert f"P New chat ≈{context(app).tokens} tokens" in header(app)
+        assert f"$ Worst case ≈{worst}" in header(app)
+        assert f"F {len(checked.findings)} findings" in header(app)
+        assert "2 attach a file" in screen_text(app).splitlines()[-1]
+
+        await press(pilot, "dollar_sign")
+        assert f"attaching web/a.ts raises that to ≈{worst}" in reason(app)
+        await press(pilot, "2", *"a.ts", "enter")
+        assert f"This chat ≈{worst}" in header(app)
+        assert app.main.snapshot.is_worst_case_current
+
+
+async def test_the_figures_follow_a_save(box):
+    async with running(on(box, {"CLAUDE.md": "Text.", "a.ts": ""})) as (app, pilot):
+        await summarised(pilot)
+        assert "No findings" in header(app)
+        box.write({".claude/rules/dead.md": FILES[".claude/rules/dead.md"], "CLAUDE.md": "word " * 50})
+        app.main.worker.report_changes({box.path(".claude"), box.path("CLAUDE.md")})
+        await summarised(pilot)
+        assert "1 finding " in header(app)
+        assert f"Worst case ≈{context(app).tokens} " in header(app)
+
+
+@pytest.mark.parametrize("size", [WIDE, NARROW, (50, 14)])
+async def test_each_tab_opens_by_its_key_and_by_a_click(box, size):
+    async with running(on(box, FILES), size) as (app, pilot):
+        for tab in reversed(Tab):
+            await press(pilot, tab.key)
+            assert app.main.panes.active.own_tab is tab
+        for tab in reversed(Tab):
+            await pilot.click(f"#tab-{tab.pane_id}")
+            await press(pilot)
+            assert app.main.panes.active.own_tab is tab
+
+
+async def test_a_click_on_a_figure_opens_its_tab(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        for figure, tab in (("#finding-count", Tab.FINDINGS), ("#worst-case", Tab.COST), ("#tokens", Tab.PROMPT)):
+            await summarised(pilot)
+            await pilot.click(figure)
+            await press(pilot)
+            assert app.main.tab is tab
+
+
+async def test_the_header_shows_the_users_own_keys(box, monkeypatch):
+    monkeypatch.setenv("WHATLOADS_KEYS", "cost-tab=E,f7")
+    async with running(on(box, FILES)) as (app, _):
+        assert "E Worst case" in header(app)
+        assert "E Cost" in screen_text(app)
+
+
+@pytest.mark.parametrize("key", ["1", "P", "asterisk", "L"])
+async def test_the_preview_has_the_text_of_no_other_file_than_the_selected_one(box, key):
+    async with running(on(box, FILES)) as (app, pilot):
+        await press(pilot, key)
+        files_seen = set()
+        for _ in range(16):
+            await press(pilot, "down")
+            selection = app.main.selection
+            if selection.kind not in ("prompt", "layer") and (selection.path or selection.kind != "lookup"):
+                shown = {path for path, text in FILES.items() if text.splitlines()[-1] in previewed(app)}
+                assert shown <= {selection.path}, selection
+                files_seen |= shown
+        assert files_seen
+
+
+async def test_a_key_shows_the_selection_within_the_whole_prompt(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        await press(pilot, "P", "down", "down")
+        assert FILES[".claude/rules/style.md"] not in previewed(app)
+        await press(pilot, "o")
+        assert previewed(app) == context(app).prompt
+
+
+@pytest.mark.parametrize(("key", "path"), [("L", "CLAUDE.md"), ("asterisk", ".claude/rules/style.md")])
+@pytest.mark.parametrize("size", [WIDE, NARROW])
+async def test_precedence_opens_on_the_first_loaded_file_and_globs_on_the_first_rule(box, key, path, size):
+    async with running(on(box, FILES), size) as (app, pilot):
+        await press(pilot, key)
+        outline = app.main.tab_pane.outline
+        assert app.main.selection.path == outline.current.selection.path == path
+        assert 0 <= outline.cursor - outline.scroll_y < outline.size.height
