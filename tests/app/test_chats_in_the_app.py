@@ -42,13 +42,15 @@ async def test_a_key_toggles_the_compaction(box):
         assert "card number" in context(app).prompt
 
 
-@pytest.mark.parametrize("key", ["D", "K"])
-async def test_an_agent_without_known_rules_says_so(box, key):
+@pytest.mark.parametrize(
+    ("key", "words"), [("D", "does not know what Automaker"), ("K", "does not know what survives")]
+)
+async def test_an_agent_without_known_rules_says_so(box, key, words):
     async with running(on(box, FILES, agent="automaker")) as (app, pilot):
         before = context(app).scenario
         await press(pilot, key)
         assert (context(app).scenario, app.screen) == (before, app.main)
-        assert "not known" in screen_text(app)
+        assert words in screen_text(app)
 
 
 async def test_another_agent_starts_with_its_main_chat(box):

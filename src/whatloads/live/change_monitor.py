@@ -19,7 +19,7 @@ from whatloads.project import Project
 POLL_SECONDS = 2.0
 _COARSEST_CLOCK = 2.0  # FAT keeps times to two seconds
 # On a large tree or a slow disk the polls get rarer, so that they take at most this share of the time.
-_SHARE_WHILE_WATCHING = 0.02
+_SHARE_WHILE_WATCHING = 0.003
 _SHARE_WITHOUT_A_WATCH = 0.2
 
 

@@ -40,7 +40,7 @@ SCREEN_BINDINGS: list[Binding] = [
     Binding("r", "reread", "read everything again", show=False, id="reread"),
     Binding("t", "app.toggle_dark", "dark or light", show=False, id="theme"),
     Binding("escape", "back", "back out one step, or clear the marks of a change", show=False),
-    Binding("question_mark,f1", "help", "help", id="help", tooltip="this page"),
+    Binding("question_mark,f1", "help", "help", id="help", tooltip="show the keys and the signs"),
     Binding("q", "app.quit", "quit", id="quit"),
 ]
 

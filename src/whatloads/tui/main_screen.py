@@ -431,7 +431,7 @@ class MainScreen(Screen[None]):
         if agent.models_compaction or self.scenario.compacted:
             self.edit_scenario(edits.toggle_compacted)
         else:
-            self.notify(f"What survives a compaction in {agent.name} is not known.", severity="warning")
+            self.notify(f"whatloads does not know what survives a compaction in {agent.name}.", severity="warning")
 
     def action_hide(self) -> None:
         context, path = self.snapshot.context, self.selection.file

@@ -37,7 +37,7 @@ class Globs(TabPane):
         Binding("enter", "open", "edit", id="edit-pattern", tooltip="edit the rule's patterns", priority=True),
         Binding("n", "new", "new pattern", id="new-pattern", tooltip="try a new pattern", priority=True),
         Binding("u", "undo", "undo save", id="undo-save", tooltip="undo the last save"),
-        Binding("s", "sort", "sort by size", id="sort", tooltip="the most expensive rules first, or by path"),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="sort by size, or by path"),
         FOLD,
     ]
 

@@ -34,7 +34,7 @@ class Layers(TabPane):
     HELP = "The parts of the prompt in the agent's order, with their tokens. A part that has just changed is marked."
     BINDINGS: ClassVar[list[BindingType]] = [
         FOLD,
-        Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="sort by size, or in the prompt's order"),
     ]
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:

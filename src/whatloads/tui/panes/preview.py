@@ -40,7 +40,7 @@ class Preview(SearchablePane):
     HELP = "The selection as it is sent. whatloads draws the dividers; [brackets] stand for the built-in prompt."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "search", id="search", tooltip="search the prompt, or the file", priority=True),
-        Binding("n", "next_match(1)", "next", id="next-match", tooltip="next match"),
+        Binding("n", "next_match(1)", "next", id="next-match", tooltip="go to the next match"),
         Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
     ]
 

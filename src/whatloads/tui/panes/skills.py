@@ -25,9 +25,15 @@ class Skills(TabPane):
     TITLE = "3 Skills and agent definitions"
     HELP = "A skill costs its index entry always, its body once it is used, and a support file only if that is read."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "use", "use", id="use", tooltip="use the skill, or pick the agent definition; again to undo"),
-        Binding("d", "dispatch", "as subagent", id="dispatch", tooltip="show what this subagent gets; again to undo"),
-        Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
+        Binding("space", "use", "use", id="use", tooltip="use the skill or the agent definition, or stop using it"),
+        Binding(
+            "d",
+            "dispatch",
+            "as subagent",
+            id="dispatch",
+            tooltip="show what this subagent gets, or the main chat again",
+        ),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="sort by size, or in the agent's order"),
     ]
 
     @property
