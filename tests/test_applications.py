@@ -103,12 +103,16 @@ def test_show_has_the_overview_only_for_intent(run):
     assert "applications" not in run("show", "--agent", "codex")
 
 
-def test_show_leads_with_the_overview_while_no_application_is_determined(run, box):
-    assert run("show", as_json=False).startswith("4 applications in 2 solutions")
-    assert run("show", "shop/Api", as_json=False).startswith("Intent Architect (coding)")
+def test_show_has_the_overview_while_no_application_is_determined(run, box):
+    def overview(*words):
+        sections = run("show", *words, as_json=False).split("\n\n")
+        return "".join(section for section in sections if " applications in " in section.partition("\n")[0])
+
+    assert overview().startswith("4 applications in 2 solutions")
+    assert overview("shop/Api") == ""
     box.write(solution("many", *((f"App{number}", f"many/{number}") for number in range(20))))
-    assert run("show", as_json=False).partition("\n\n")[0].count("App") == 1
-    assert run("show", "--all", as_json=False).partition("\n\n")[0].count("App") == 20
+    assert overview().count("App") == 1
+    assert overview("--all").count("App") == 20
 
 
 @pytest.mark.parametrize(
@@ -168,7 +172,7 @@ def test_a_file_has_its_description(run, box, agent, path, text, description):
 
 def test_a_description_stays_text_and_is_not_shared(run, box):
     box.write({"~/.claude/rules/a.md": with_header(description='"Private \\e[31m words"')})
-    assert "Private" in (text := run("show", "--agent", "claude-code", as_json=False))
+    assert "Private" in (text := run("show", "--all", "--agent", "claude-code", as_json=False))
     assert "\x1b" not in text
     run("report", "--agent", "claude-code", "--output", "page.html", as_json=False)
     assert "Private" not in (box.repo / "page.html").read_text(encoding="utf-8")

@@ -231,7 +231,7 @@ def test_plugins_and_unmeasured_sources_are_shown(run, ask, private_setup):
     servers = {source["name"]: source["path"] for source in answer["unmeasured"] if source["kind"] == "mcp"}
     assert servers == {"hushserver": "~/.claude.json", "teamserver": ".mcp.json"}
     text = run("show", "--agent", "claude-code")[1]
-    assert "The totals leave out unknown text from 2 MCP servers and 1 hook" in text
+    assert "The totals leave out unknown text from 2 MCP servers (hushserver and teamserver) and 1 hook (" in text
     assert "hushkit@hushmarket" in text
     assert "hushcommand" not in text
     assert f"{answer['tokens']}+" in run("compare", "--agent", "claude-code")[1]

@@ -26,7 +26,7 @@ def test_each_location_is_present_absent_or_shadowed(box, capsys):
     assert lookups["AGENTS.override.md"] == ("found", [])
     assert lookups["AGENTS.md"] == ("beaten", ["AGENTS.override.md"])
     assert lookups[".agents/skills/**/SKILL.md"] == ("absent", [])
-    assert "beaten by AGENTS.override.md" in ladder(box, capsys, "--agent", "codex")
+    assert "shadowed by AGENTS.override.md" in ladder(box, capsys, "--agent", "codex")
 
 
 def test_without_shows_who_takes_over(box, capsys):

@@ -56,7 +56,7 @@ def test_coverage_as_text(run):
     lines = [" ".join(line.split()) for line in out.splitlines()]
     assert "2 scoped rules over 8 files: 1 dead, 1 redundant" in lines
     assert "0 **/*.py (matches no file)" in lines
-    assert "No scoped rule reaches 6 files" in lines
+    assert "No scoped rule reaches 6 files, including these whole folders and types" in lines
     assert "only a string counts" in out
     assert "plain.instructions.md" not in out
 
@@ -93,7 +93,7 @@ def test_odd_and_exploding_patterns_are_answers(answer):
 def test_an_agent_without_scoped_rules(answer, run):
     found = answer("--agent", "automaker")
     assert found["rules"] == []
-    assert "scopes no rule" in found["notices"][-1]["message"]
+    assert "has no rules that are scoped" in found["notices"][-1]["message"]
     code, out, err = run("--agent", "automaker", "--pattern", "*")
     assert (code, out) == (2, "")
     assert "claude-code" in err
@@ -119,4 +119,4 @@ def test_a_long_list_leaves_out_the_patterns_of_rules_that_work(box, run):
     box.write({f"{RULES}/{at}.instructions.md": with_header(applyTo='"src/*.tsx"') for at in range(50)})
     brief = run()[1]
     assert (brief.count("src/*.tsx"), run("--all")[1].count("src/*.tsx")) == (0, 50)
-    assert "49.instructions.md" in brief
+    assert "Patterns are shown only for dead rules; --all" in brief

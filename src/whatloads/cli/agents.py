@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from whatloads.agents.registry import AGENTS, FAMILIES
 from whatloads.cli.arguments import Flags
-from whatloads.cli.output import JsonObject, as_json, bold, dim, line, warn
+from whatloads.cli.output import JsonObject, Row, as_json, bold, dim, print_rows, warn
 from whatloads.engine.agent import Agent
 from whatloads.errors import UsageError
 from whatloads.presentation.signs import EVIDENCE
@@ -26,12 +26,14 @@ def run(options: argparse.Namespace) -> None:
         as_json({"agents": [_agent_json(agent) for agent in AGENTS.values()]})
         return
     for agent in AGENTS.values():
-        line(bold(f"{agent.id:16} "), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
+        description = f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}"
+        print_rows(Row([bold(f"{agent.id:16} ")], [description], indent=17))
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"
-            line(f"  --set {usage:29}", dim(option.help))
+            print_rows(Row([f"  --set {usage:28} "], [dim(option.help)], indent=37))
     for family, members in FAMILIES.items():
-        line(bold(f"{family:17}"), f"{series(members)}; a command about one agent takes the one that fits")
+        description = f"{series(members)}; a command about one agent picks the one that fits"
+        print_rows(Row([bold(f"{family:16} ")], [description], indent=17))
 
 
 def _agent_json(agent: Agent) -> JsonObject:

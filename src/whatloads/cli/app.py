@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
 
 def open_or_show(project: Project, scenario: Scenario, options: argparse.Namespace) -> None:
     if options.format or options.all or not has_terminal():
-        show(project, scenario, options.format, all_applications=options.all)
+        show(project, scenario, options.format, unfold=options.all)
         return
     # Mistakes in the configuration or the flags are reported before the app takes over the terminal.
     # Only options and a subagent need a context to be checked, so the usual start waits for no scan.

@@ -2,16 +2,14 @@
 
 from dataclasses import asdict
 
-from whatloads.agents.registry import AGENTS
 from whatloads.analysis.chat_losses import kind_of
 from whatloads.analysis.descriptions import description_of
-from whatloads.cli.output import JsonObject, Styled, bold, dim, line, warn
+from whatloads.cli.heading import heading
+from whatloads.cli.output import JsonObject, Styled, print_rows, warn
 from whatloads.disk.disk import Disk
 from whatloads.model import Context, FileStatus, Notice, Part, Status
-from whatloads.presentation.chat_text import chat_title
-from whatloads.presentation.signs import EVIDENCE, GLYPHS
+from whatloads.presentation.signs import GLYPHS
 from whatloads.presentation.status_colours import STATUS_COLOURS
-from whatloads.wording import capitalised
 
 
 def glyph(status: Status) -> Styled:
@@ -20,16 +18,7 @@ def glyph(status: Status) -> Styled:
 
 
 def print_heading(context: Context) -> None:
-    """Print which agent the answer is for, in which working directory, and for which chat."""
-    agent = AGENTS[context.agent]
-    working_dir = context.naming.from_home(context.scenario.working_dir)
-    line(bold(agent.name), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {working_dir}")
-    if title := chat_title(context):
-        line(Styled(title, "magenta"))
-    if context.chosen_because:
-        line(dim(f"Chosen because {context.chosen_because}; --agent picks another."))
-    if context.scope:
-        line(dim(f"{capitalised(context.scope)}."))
+    print_rows(*heading(context))
 
 
 def print_notices(context: Context, *, explain_agent: bool = False) -> None:

@@ -1,17 +1,26 @@
 """`whatloads ladder` lists every location in which the agent looks, in order of precedence."""
 
 import argparse
-import shutil
-import textwrap
+import sys
 from dataclasses import replace
 
 from whatloads.analysis.ladder import Ladder, Location, State, ladder_of, runs
 from whatloads.analysis.sharing import Sharing
-from whatloads.cli import common
+from whatloads.cli import common, console
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import JsonObject, Styled, as_json, as_markdown, bold, dim, line, warn
-from whatloads.cli.progress import progress_line
-from whatloads.formats.text import visible_line
+from whatloads.cli.output import (
+    JsonObject,
+    Row,
+    Styled,
+    as_json,
+    as_markdown,
+    bold,
+    dim,
+    line,
+    paragraph,
+    print_rows,
+    warn,
+)
 from whatloads.model import Context
 from whatloads.presentation import chat_text, ladder_text
 from whatloads.presentation.signs import about
@@ -25,15 +34,14 @@ _MAX_PATH_WIDTH = 34
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats("markdown")
-    flags.add_argument("--all", action="store_true", help="each empty place on a line of its own")
+    flags.add_argument("--all", action="store_true", help="list each empty location on a line of its own")
     flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
-    with progress_line():
-        context = project.context(scenario)
-        ladder = ladder_of(context)
+    context = project.context(scenario)
+    ladder = ladder_of(context)
     if options.format == "json":
         as_json(_json(context, ladder))
     elif options.format == "markdown":
@@ -70,42 +78,36 @@ def _location_json(context: Context, location: Location) -> JsonObject:
 
 
 def _print_text(context: Context, ladder: Ladder, *, show_all: bool) -> None:
-    width = min(shutil.get_terminal_size(fallback=(_MAX_WIDTH, 0)).columns, _MAX_WIDTH)
+    width = min(console.width(sys.stdout) or _MAX_WIDTH, _MAX_WIDTH)
     common.print_heading(context)
     for group, locations in ladder.groups.items():
-        line(bold(group.title), dim(f"  for {group.purpose}"))
-        line("  ", Styled(group.sentence, "cyan"))
+        print_rows(Row([bold(group.title)], [dim(f"  for {group.purpose}")], indent=2))
+        print_rows(paragraph(Styled(group.sentence, "cyan"), indent=2))
         if not locations:
             line(dim(f"  ({ladder_text.NO_PLACES})"))
         # Neighbouring locations that are empty share a row.
         rows = [[location] for location in locations] if show_all else runs(locations)
         for row in rows:
             if len(row) > 1:
-                _print_empty_locations(ladder_text.empty_places(context, ladder, row), width)
+                empty_locations = ladder_text.empty_places(context, ladder, row)
+                print_rows(Row([dim(f"  {ladder_text.ABSENT} ")], [dim(empty_locations)], indent=4))
             else:
-                _print_location(context, row[0], width)
-    line(bold(f"Your text: {about(context.tokens)} tokens."), dim(f" {ladder_text.ABSENT} marks empty places."))
+                print_rows(_location_row(context, row[0], width))
+    total = bold(f"{about(context.tokens)} tokens from your files.")
+    print_rows(paragraph(total, dim(f" {ladder_text.ABSENT} marks a location that has no file.")))
     if context.unmeasured:
-        line(dim(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}."))
+        print_rows(paragraph(dim(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}.")))
 
 
-def _print_empty_locations(text: str, width: int) -> None:
-    rows = textwrap.wrap(visible_line(text), width - 4, break_long_words=False, break_on_hyphens=False)
-    for index, row in enumerate(rows):
-        symbol = ladder_text.ABSENT if index == 0 else " "
-        line(dim(f"  {symbol} {row}"))
-
-
-def _print_location(context: Context, location: Location, width: int) -> None:
+def _location_row(context: Context, location: Location, width: int) -> Row:
     path = location.lookup.place.ljust(min(_MAX_PATH_WIDTH, width // 2 - 6))
     result = ladder_text.outcome(context, location)
     if location.state is State.ABSENT:
-        line("  ", dim(f"{ladder_text.ABSENT} {path} {result}"))
-        return
+        return Row([dim(f"  {ladder_text.ABSENT} {path} ")], [dim(result)], indent=6)
     glyph = common.glyph(location.status) if location.status else f"{ladder_text.sign(location)} "
     tokens = f"{location.tokens:>7,}" if location.tokens else ""
     # The indent, the glyph, one space and the tokens take 12 columns.
-    line("  ", glyph, f"{path} ", result.ljust(width - len(path) - 12), tokens)
+    return Row(["  ", glyph, f"{path} "], [result.ljust(width - len(path) - 12), tokens], indent=6)
 
 
 def _print_first_notices(context: Context, *, explain_agent: bool) -> None:
@@ -113,4 +115,4 @@ def _print_first_notices(context: Context, *, explain_agent: bool) -> None:
     shown = tuple(notice for notice in context.notices if not notice.is_assumption)[:_MAX_NOTICES]
     common.print_notices(replace(context, notices=shown), explain_agent=explain_agent)
     if hidden_count := len(context.notices) - len(shown):
-        warn(f"notice: whatloads show --agent {context.agent} has {plural(hidden_count, 'more notice')}.")
+        warn(f"notice: whatloads show --all --agent {context.agent} lists {plural(hidden_count, 'more notice')}.")

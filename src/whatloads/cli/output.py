@@ -62,6 +62,11 @@ def paragraph(*spans: Span, indent: int = 0) -> Row:
     return Row([" " * indent], spans, indent)
 
 
+def titled(title: str, *spans: Span) -> list[Row]:
+    """Return the rows that `section` prints."""
+    return [Row(), Row([bold(title)], spans, indent=2)]
+
+
 def bold(text: str) -> Styled:
     return Styled(text, "bold")
 
@@ -101,13 +106,19 @@ def log_line(*spans: Span) -> None:
 
 def section(title: str, *spans: Span) -> None:
     """Print an empty line and a bold title, which the spans follow on the same line."""
-    line()
-    print_rows(Row([bold(title)], spans, indent=2))
+    print_rows(*titled(title, *spans))
 
 
 def warn(text: str) -> None:
     """Print a message to stderr. It is one line, unless a terminal is too narrow for it."""
     _write_rows(sys.stderr, [message_row(text)])
+
+
+def warn_rows(*rows: Row) -> None:
+    """Print rows to stderr. They come after the answer, even if both streams go to the same pipe."""
+    with _detect_closed_pipe(sys.stdout):
+        sys.stdout.flush()
+    _write_rows(sys.stderr, rows)
 
 
 def message_row(text: str) -> Row:

@@ -1,15 +1,18 @@
-"""Prints the overview of a repository's solutions and applications, with which `show` may begin."""
+"""The overview of a repository's solutions and applications, which `show` prints for Intent Architect."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
 from whatloads.analysis.applications import Application
-from whatloads.cli.output import JsonObject, bold, dim, line
+from whatloads.cli.folding import Listing, Page
+from whatloads.cli.output import JsonObject, Row, Span, bold, dim, paragraph, titled
 from whatloads.presentation.signs import application_files, application_title, solution_title
 from whatloads.wording import plural
 
 _MOST_ROWS_UNFOLDED = 12
 _MOST_SOLUTIONS_FOLDED = 5
+_NAME_COLUMN = 12
+_HINT = "To choose one, use --attach FILE or --set application=NAME, or give its folder."
 
 
 def application_json(application: Application) -> JsonObject:
@@ -21,33 +24,41 @@ def application_json(application: Application) -> JsonObject:
     }
 
 
-def print_overview(rows: Sequence[Application], *, unfold: bool) -> None:
+def page(applications: Sequence[Application], *, unfold: bool) -> Page:
     """A long list is folded to each solution's modeling context and its most expensive application."""
-    solutions = [list(group) for _, group in groupby(rows, lambda row: row.solution)]
-    is_folded = not unfold and len(rows) > _MOST_ROWS_UNFOLDED
-    distinct = {(row.name, row.root) for row in rows if row.name is not None}  # Solutions may share an application.
+    solutions = [list(group) for _, group in groupby(applications, lambda application: application.solution)]
+    if not solutions:
+        return []
+    is_folded = not unfold and len(applications) > _MOST_ROWS_UNFOLDED
+    # Solutions may share an application.
+    distinct = {(application.name, application.root) for application in applications if application.name is not None}
     counts = f"{plural(len(distinct), 'application')} in {plural(len(solutions), 'solution')}"
-    line(bold(counts), dim(", with the tokens of a new chat and their own files"))
-    shown = solutions[:_MOST_SOLUTIONS_FOLDED] if is_folded else solutions
-    for modeling, *applications in shown:
-        title = f"  {application_title(modeling)}{_own_files(modeling)}"
-        line(f"{modeling.tokens:>8,}  ", bold(solution_title(modeling.solution)), title)
-        if is_folded and len(applications) > 1:
-            costliest = max(applications, key=lambda application: application.tokens or 0)
-            _print_application(costliest, f"the most expensive of {plural(len(applications), 'application')}")
-        else:
-            for application in applications:
-                _print_application(application, application.root)
-    if len(shown) < len(solutions):
-        line(dim(f"{'':10}and {plural(len(solutions) - len(shown), 'more solution')}"))
-    line(dim("To choose one, use --attach FILE or --set application=NAME, or give its folder."))
-    if is_folded:
-        line(dim("--all lists them all. whatloads compare --agent intent shows both contexts side by side."))
-    line()
+    listing = Listing(
+        title=titled(counts, dim(", with the tokens of a new chat")),
+        items=solutions,
+        rows_of=lambda solution: _solution_rows(solution, is_folded=is_folded),
+        summarise=lambda folded: paragraph(dim(folded.label("solution")), indent=10),
+        least=1,
+        most=_MOST_SOLUTIONS_FOLDED,
+        share=3,
+    )
+    hint = f"{_HINT} --all lists every application." if is_folded else _HINT
+    return [listing, paragraph(dim(hint))]
 
 
-def _print_application(application: Application, remark: str) -> None:
-    line(f"{application.tokens:>8,}    {application_title(application)}{_own_files(application)}  ", dim(remark))
+def _solution_rows(solution: Sequence[Application], *, is_folded: bool) -> list[Row]:
+    modeling, *applications = solution
+    head: list[Span] = [f"{modeling.tokens:>8,}  ", bold(solution_title(modeling.solution))]
+    rows = [Row(head, [f"  {application_title(modeling)}{_own_files(modeling)}"], _NAME_COLUMN)]
+    if is_folded and len(applications) > 1:
+        costliest = max(applications, key=lambda application: application.tokens or 0)
+        return [*rows, _application_row(costliest, f"the most expensive of {len(applications):,}")]
+    return [*rows, *(_application_row(application, application.root) for application in applications)]
+
+
+def _application_row(application: Application, remark: str) -> Row:
+    head = f"{application.tokens:>8,}    {application_title(application)}"
+    return Row([head], [f"{_own_files(application)}  ", dim(remark)], _NAME_COLUMN + 2)
 
 
 def _own_files(application: Application) -> str:

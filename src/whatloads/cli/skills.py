@@ -1,31 +1,63 @@
 """`whatloads skills` lists the skills and agent definitions, with what each costs and which are shadowed."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from whatloads.analysis import support
 from whatloads.analysis.support import SupportFile
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import JsonObject, as_json, dim, line, section
+from whatloads.cli.folding import (
+    COLUMNS,
+    Folded,
+    Listing,
+    Page,
+    assumed_count,
+    broken_paths,
+    notice_listing,
+    print_page,
+    status_counts,
+)
+from whatloads.cli.heading import heading
+from whatloads.cli.output import JsonObject, Row, Span, as_json, dim, paragraph, titled
 from whatloads.cli.progress import counted, progress_line
 from whatloads.engine.agent import Holds
 from whatloads.formats.tokens import count_tokens
-from whatloads.model import AgentDefinition, Context, Skill, Status
+from whatloads.model import AgentDefinition, Context, FileStatus, Skill, Status
 from whatloads.presentation.signs import persona_facts, places_for, sentence, unusable_definitions
 
-_MIN_NAME_WIDTH = 20
+_NAME_COLUMN = 29
+_ID_COLUMN = 11
+_STATUSES_TO_KEEP = (Status.BROKEN, Status.TRUNCATED, Status.SHADOWED)
+"""When the list is folded, skills with these statuses are shown before the largest ones."""
+_COLUMNS_EXPLAINED = (
+    "Tokens: the index entry is in every chat, the body is sent when the skill is used, and support files only if "
+    "the model reads them."
+)
 
 
 class _SkillWithFiles(NamedTuple):
     skill: Skill
     support_files: tuple[SupportFile, ...]
 
+    @property
+    def index_tokens(self) -> int:
+        return count_tokens(self.skill.entry)
+
+    @property
+    def body_tokens(self) -> int:
+        return count_tokens(self.skill.body)
+
+    @property
+    def support_tokens(self) -> int:
+        return support.total(self.support_files)
+
 
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
+    flags.add_argument("--all", action="store_true", help="list every skill, agent definition and notice")
     flags.scenario()
 
 
@@ -40,12 +72,16 @@ def run(options: argparse.Namespace) -> None:
         ]
     if options.format == "json":
         as_json(_json(context, skills))
-    else:
-        common.print_heading(context)
-        _print_skills(context, skills)
-        _print_unusable_files(context)
-        _print_agent_definitions(context)
-    common.print_notices(context)
+        common.print_notices(context)
+        return
+    page = [
+        *heading(context),
+        *_skills(context, skills),
+        _agent_definitions(context),
+        _unusable_files(context),
+        notice_listing(context),
+    ]
+    print_page(page, unfold=options.all)
 
 
 def _json(context: Context, skills: Sequence[_SkillWithFiles]) -> JsonObject:
@@ -89,41 +125,94 @@ def _agent_definition_json(context: Context, definition: AgentDefinition) -> Jso
     }
 
 
-def _print_skills(context: Context, skills: Sequence[_SkillWithFiles]) -> None:
+def _skills(context: Context, skills: Sequence[_SkillWithFiles]) -> Page:
     if not skills:
         locations = ", ".join(places_for(context, Holds.SKILLS))
-        section("No skills.", f" Looked in: {locations}" if locations else " This agent does not read any.")
-        return
-    name_width = max(_MIN_NAME_WIDTH, *(len(skill.name) for skill, _ in skills))
-    title = f"Skills ({len(skills)})"
-    section(f"{title:{name_width + 4}} {'index':>7} {'body':>7} {'support':>8}  source")
-    for skill, support_files in skills:
-        file_status = context.file_statuses[skill.path]
-        costs = f"{count_tokens(skill.entry):>7,} {count_tokens(skill.body):>7,} {support.total(support_files):>8,}"
-        line("  ", common.glyph(file_status.status), f"{skill.name:{name_width}} {costs}  ", dim(skill.source))
+        remark = f" The agent looked in {locations}" if locations else " This agent does not read any."
+        return titled("No skills.", remark)
+
+    name_width = _aligned_width({item.skill.name: item.skill.source for item in skills}, _NAME_COLUMN)
+
+    def status_of(item: _SkillWithFiles) -> FileStatus:
+        return context.file_statuses[item.skill.path]
+
+    def rows_of(item: _SkillWithFiles) -> list[Row]:
+        file_status = status_of(item)
+        head: list[Span] = [
+            _token_columns([item]),
+            common.glyph(file_status.status),
+            f"{item.skill.name.ljust(name_width)}  ",
+        ]
+        rows = [Row(head, [dim(item.skill.source)], _NAME_COLUMN)]
         if file_status.status is not Status.LISTED:
-            line(dim(f"      {sentence(file_status)}"))
+            rows.append(paragraph(dim(sentence(file_status)), indent=_NAME_COLUMN))
+        return rows
+
+    def summarise(folded: Folded[_SkillWithFiles]) -> Row:
+        files = [status_of(item) for item in folded.items]
+        label = folded.label("skill", assumed_count(files)) + broken_paths(files)
+        return Row([dim(f"{_token_columns(folded.items)}… ")], [dim(label)], _NAME_COLUMN)
+
+    def importance(item: _SkillWithFiles) -> tuple[bool, bool, int, int]:
+        needs_attention = status_of(item).status in _STATUSES_TO_KEEP
+        return item.skill.active, needs_attention, item.index_tokens, item.body_tokens
+
+    return [
+        *titled(f"Skills ({len(skills):,})", f"  {status_counts(status_of(item).status for item in skills)}"),
+        paragraph(dim(_COLUMNS_EXPLAINED)),
+        Row([dim(f"{'index':>7} {'body':>7} {'support':>9}    {'name'.ljust(name_width)}  source")]),
+        Listing(items=skills, rows_of=rows_of, summarise=summarise, importance=importance, share=4),
+    ]
 
 
-def _print_unusable_files(context: Context) -> None:
-    file_statuses = unusable_definitions(context)
-    if file_statuses:
-        section(f"Not usable ({len(file_statuses)})")
-    for file_status in file_statuses:
-        line("  ", common.glyph(file_status.status), f"{file_status.path}  ", dim(sentence(file_status)))
+def _aligned_width(paths_by_name: Mapping[str, str], first_column: int) -> int:
+    """Return the width to pad the names to. It is 0 if aligning the paths would push some onto a second line."""
+    name_width = max(map(len, paths_by_name), default=0)
+    path_width = max(map(len, paths_by_name.values()), default=0)
+    return name_width if first_column + name_width + 2 + path_width <= COLUMNS else 0
 
 
-def _print_agent_definitions(context: Context) -> None:
+def _token_columns(skills: Sequence[_SkillWithFiles]) -> str:
+    index = sum(item.index_tokens for item in skills)
+    body = sum(item.body_tokens for item in skills)
+    support_files = sum(item.support_tokens for item in skills)
+    return f"{index:>7,} {body:>7,} {support_files:>9,}  "
+
+
+def _unusable_files(context: Context) -> Listing[FileStatus]:
+    files = unusable_definitions(context)
+    return Listing(
+        title=titled(f"Not usable ({len(files):,})"),
+        items=files,
+        rows_of=lambda file: [Row(["  ", common.glyph(file.status), f"{file.path}  "], [dim(sentence(file))], 4)],
+        summarise=lambda folded: paragraph(dim(folded.label("file") + broken_paths(folded.items)), indent=2),
+        importance=lambda file: file.status is Status.BROKEN,
+        share=2,
+    )
+
+
+def _agent_definitions(context: Context) -> Listing[AgentDefinition]:
     definitions = context.agent_definitions
-    if not definitions:
-        return
-    id_width = max(_MIN_NAME_WIDTH, *(len(definition.id) for definition in definitions))
-    title = f"Agent definitions ({len(definitions)})"
-    section(f"{title:{id_width + 4}} {'body':>7}")
-    for definition in definitions:
+    id_width = _aligned_width({definition.id: definition.path or "" for definition in definitions}, _ID_COLUMN)
+
+    def rows_of(definition: AgentDefinition) -> list[Row]:
         glyph = common.glyph(context.file_statuses[definition.path].status) if definition.path else "  "
         body_tokens = f"{count_tokens(definition.body):,}" if definition.path else ""
         facts = [definition.path or "built in", *persona_facts(definition)]
         if definition.selected:
             facts.insert(0, "chosen")
-        line("  ", glyph, f"{definition.id:{id_width}} {body_tokens:>7}  ", dim("; ".join(facts)))
+        head: list[Span] = [f"{body_tokens:>7}  ", glyph, f"{definition.id.ljust(id_width)}  "]
+        return [Row(head, [dim("; ".join(facts))], _ID_COLUMN)]
+
+    def summarise(folded: Folded[AgentDefinition]) -> Row:
+        files = [context.file_statuses[definition.path] for definition in folded.items if definition.path]
+        label = folded.label("agent definition", assumed_count(files)) + broken_paths(files)
+        return paragraph(dim(label), indent=_ID_COLUMN)
+
+    return Listing(
+        title=titled(f"Agent definitions ({len(definitions):,})", dim("  with the tokens of each body")),
+        items=definitions,
+        rows_of=rows_of,
+        summarise=summarise,
+        importance=lambda definition: (definition.selected, count_tokens(definition.body)),
+    )

@@ -9,8 +9,7 @@ from whatloads.checks.one_file import findings_about
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.check_formats import finding_json
-from whatloads.cli.output import JsonObject, as_json, bold, dim, line
-from whatloads.cli.progress import progress_line
+from whatloads.cli.output import JsonObject, Row, Span, as_json, bold, dim, line, paragraph, print_rows, titled
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, FileStatus
 from whatloads.presentation.signs import EVIDENCE, about, glyph_status, sentence
@@ -28,9 +27,8 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
-    with progress_line():
-        explanation = explain(project, scenario, project.locate(options.path), audit=True)
-        findings = findings_about(project, explanation.context, explanation.path)
+    explanation = explain(project, scenario, project.locate(options.path), audit=True)
+    findings = findings_about(project, explanation.context, explanation.path)
     context = _context_with_relevant_notices(explanation)
     if options.format == "json":
         answer = {**common.context_json(context), **_json(explanation), **_near_misses_json(explanation)}
@@ -93,43 +91,53 @@ def _near_misses_json(explanation: FileExplanation) -> JsonObject:
 
 def _print_near_misses(explanation: FileExplanation) -> None:
     for miss in explanation.near_misses[:_MAX_NEAR_MISSES]:
-        file = explanation.context.naming.show(miss.file) if explanation.file_status else "it"
-        line()
-        line(bold(miss.rule.path), f" nearly matches {file}.")
-        line(f'  "{miss.pattern}" misses it, because {miss.cause}.')
-        line("  If the rule is meant for this file, write ", bold(f'"{miss.suggested_pattern}"'), ".")
+        file = explanation.context.naming.show(miss.file) if explanation.file_status else "this file"
+        suggestion = bold(f'"{miss.suggested_pattern}"')
+        print_rows(
+            *titled(miss.rule.path, f" nearly matches {file}."),
+            paragraph(f'"{miss.pattern}" misses it, because {miss.cause}.', indent=2),
+            paragraph("If the rule is meant for this file, write ", suggestion, ".", indent=2),
+        )
     if hidden_count := len(explanation.near_misses[_MAX_NEAR_MISSES:]):
-        line(dim(f"and {hidden_count:,} more; --format json lists all"))
+        line(dim(f"and {hidden_count:,} more (--format json lists them)"))
 
 
 def _print_file_status(explanation: FileExplanation, file_status: FileStatus) -> None:
     line(common.glyph(file_status.status), bold(explanation.path))
-    line(f"  {sentence(file_status)} ", dim(f"({EVIDENCE[file_status.evidence]})"))
+    print_rows(paragraph(f"{sentence(file_status)} ", dim(f"({EVIDENCE[file_status.evidence]})"), indent=2))
     for part in explanation.context.parts_of(explanation.path):
-        line(f"  {about(part.tokens)} tokens in {part.layer or 'the chat'}")
+        where = f'under "{part.layer}"' if part.layer else "to the chat"
+        line(f"  It adds {about(part.tokens)} tokens {where}.")
     if file_status.text:
-        line(f"  {about(count_tokens(file_status.text))} tokens if its text loads")
+        line(f"  It would add {about(count_tokens(file_status.text))} tokens if its text loaded.")
 
 
 def _print_finding(finding: Finding) -> None:
-    line()
-    line("  ", bold(f"{finding.severity} {finding.code}"), dim(f"  {finding.place}"))
-    line(f"    {finding.message}")
-    line(f"    Fix: {finding.fix}")
+    print_rows(
+        Row(),
+        Row(["  ", bold(f"{finding.severity} {finding.code}"), dim(f"  {finding.place}")]),
+        paragraph(finding.message, indent=4),
+        Row(["    Fix: "], [finding.fix], indent=9),
+    )
 
 
 def _print_attachment(explanation: FileExplanation) -> None:
     context, path = explanation.context, bold(explanation.path)
     if not explanation.exists:
         suggestion = f" Did you mean {series(explanation.lookalikes, 'or', most=3)}?" if explanation.lookalikes else ""
-        line(path, f" does not exist.{suggestion}")
+        print_rows(Row([path], [f" does not exist.{suggestion}"], indent=2))
     if explanation.group:
-        line(path, f" is read in the step {explanation.group}, and adds no text itself.")
+        print_rows(Row([path], [f' is read as part of "{explanation.group}", and adds no text itself.'], indent=2))
     if explanation.why_no_effect:
-        line("Attaching ", path, f" loads nothing: {explanation.why_no_effect}.")
+        print_rows(Row(["Attaching ", path], [f" loads nothing: {explanation.why_no_effect}."], indent=2))
         return
     parts = explanation.triggered
-    line("Attaching ", path, f" loads {about(sum(part.tokens for part in parts))} tokens:")
+    print_rows(Row(["Attaching ", path], [f" loads {about(sum(part.tokens for part in parts))} tokens:"], indent=2))
     for part in parts:
         reason = context.file_statuses[part.path].reason if part.path else ""
-        line("  ", common.glyph(glyph_status(context, part)), f"{part.path}  {part.tokens:,}  ", dim(reason))
+        head: list[Span] = [
+            f"{part.tokens:>8,}  ",
+            common.glyph(glyph_status(context, part)),
+            f"{part.path or part.label}  ",
+        ]
+        print_rows(Row(head, [dim(reason)], indent=12))

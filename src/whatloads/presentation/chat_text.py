@@ -10,6 +10,7 @@ from whatloads.wording import plural, series
 
 MORE_MARK_MEANING = "A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
 
+_MOST_NAMES = 4
 _SOURCE_NOUNS = {
     UnmeasuredKind.MCP: "MCP server",
     UnmeasuredKind.HOOK: "hook",
@@ -92,10 +93,15 @@ def source_sentence(source: Unmeasured) -> str:
     return f"It can {source.effect}.{declared}"
 
 
-def unknown_text(sources: Sequence[Unmeasured]) -> str:
+def unknown_text(sources: Sequence[Unmeasured], *, with_names: bool = False) -> str:
     """Return words such as "unknown text from 2 hooks". Their limits do not add up, since a hook can run often."""
-    kinds = [source.kind for source in sources]
-    counts = (plural(kinds.count(kind), noun) for kind, noun in _SOURCE_NOUNS.items() if kind in kinds)
+    counts = []
+    for kind, noun in _SOURCE_NOUNS.items():
+        names = [source.name for source in sources if source.kind is kind]
+        if names and with_names:
+            counts.append(f"{plural(len(names), noun)} ({series(dict.fromkeys(names), most=_MOST_NAMES)})")
+        elif names:
+            counts.append(plural(len(names), noun))
     return f"unknown text from {series(counts)}"
 
 

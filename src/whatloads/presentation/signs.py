@@ -100,9 +100,9 @@ def glyph_status(context: Context, part: Part) -> Status:
     return Status.BROKEN if file_status and file_status.status is Status.BROKEN else Status.LOADED
 
 
-def part_remarks(part: Part) -> list[str]:
+def part_remarks(part: Part, *, with_trigger: bool = True) -> list[str]:
     """Return the short notes that are shown beside a part, such as its trigger."""
-    trigger = f"for {part.trigger}" if part.trigger else ""
+    trigger = f"for {part.trigger}" if part.trigger and with_trigger else ""
     return [remark for remark in (part.note, trigger, part.cut) if remark]
 
 
