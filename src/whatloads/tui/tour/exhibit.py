@@ -15,9 +15,10 @@ class Exhibit(Horizontal):
     def show(self, files: Mapping[str, str]) -> None:
         self.remove_children()
         title_width = self.app.size.width // max(len(files), 1) - _TITLE_MARGIN
+        paths_fit = all(len(path) <= title_width for path in files)
         for path, text in files.items():
             box = Static(Content(text.rstrip()))
-            if len(path) <= title_width:
+            if paths_fit or "/" not in path:
                 box.border_title = Content(path)
             else:
                 folder, _, name = path.rpartition("/")
