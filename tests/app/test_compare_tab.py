@@ -140,3 +140,11 @@ async def test_a_folded_row_opens_with_the_usual_keys_and_with_a_filter(box):
             assert titles(app) == closed
         await press(pilot, "slash", *"r1.md")
         assert titles(app) == ["Rules (1)", ".claude/rules/r1.md"]
+
+
+async def test_a_narrow_screen_keeps_the_end_of_a_path_and_the_folder_of_a_fold(box):
+    files = {"AGENTS.md": "Team", ".claude/rules/backend/feature-flags.md": "Flags", **RULES}
+    async with running(on(box, files), size=NARROW) as (app, pilot):
+        await press(pilot, *TO_COMPARE)
+        assert "…ackend/feature-flags.md" in screen_text(app)
+        assert "▸ 3 in .claude/rules/" in screen_text(app)

@@ -53,6 +53,21 @@ def entry_title(entry: Entry) -> str:
     return f"{files} in {folder.rstrip('/')}/" if folder else files
 
 
+def fitted_title(entry: Entry, width: int) -> str:
+    """Return a title of at most `width` characters. It keeps the end of a path, which tells similar files apart."""
+    title = entry_title(entry)
+    if len(title) <= width:
+        return title
+    if not entry.members:
+        return _end_of(title, width)
+    count, folder = f"{len(entry.paths):,} in ", paths.common_folder(entry.paths)
+    return count + _end_of(f"{folder.rstrip('/')}/", width - len(count)) if folder else title
+
+
+def _end_of(path: str, width: int) -> str:
+    return path if len(path) <= width else f"…{path[len(path) - max(width - 1, 0) :]}"
+
+
 def member_names(entry: Entry) -> str:
     """Name the first files of a fold, which tells it apart from other folds in the same folder."""
     names = list(dict.fromkeys(paths.name(path.removesuffix("/SKILL.md")) for path in entry.paths))

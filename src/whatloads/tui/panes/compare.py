@@ -30,6 +30,7 @@ from whatloads.wording import plural
 _NARROWEST_PATHS = 27
 _USUAL_PATHS = 56
 _DEEPEST_INDENT = 8
+_ARROW_WIDTH = 2
 _MARGINS = 3
 """The scroll bar, the space before it and the closing bracket of the last cell take this many characters."""
 _REPEATS_KEY = ("group", "repeats")
@@ -251,9 +252,10 @@ class Compare(TabPane):
     def _fold_rows(self, group: Group, fold: Entry, shown: tuple[str, ...]) -> Iterator[Row]:
         key = (group.kind, fold.is_loaded, fold.statuses)
         is_open = self._is_open(key, by_default=False)
+        room = self._title_room(shown, depth=1) - _ARROW_WIDTH
         yield Row(
             key,
-            grid.entry_title(fold),
+            grid.fitted_title(fold, room),
             Selection("text", detail=grid.fold_sentence(fold)),
             depth=1,
             is_open=is_open,
@@ -267,7 +269,12 @@ class Compare(TabPane):
     def _file_row(self, file: Entry, shown: tuple[str, ...], depth: int) -> Row:
         path = file.paths[0]
         cells = partial(self._cells, file, shown)
-        return Row(path, path, Selection("cell", path), depth=depth, cells=cells)
+        title = grid.fitted_title(file, self._title_room(shown, depth))
+        return Row(path, title, Selection("cell", path), depth=depth, cells=cells)
+
+    def _title_room(self, shown: tuple[str, ...], depth: int) -> int:
+        """Return the width that the outline leaves for a title after its indent."""
+        return self._path_width(shown) - 2 * depth - 1
 
     def _repeat_rows(self) -> Iterator[Row]:
         filter_text = self.search_text.lower()
