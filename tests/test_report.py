@@ -157,3 +157,11 @@ def test_the_table_groups_files_by_kind_and_shows_their_tokens(box, report, caps
     page = report("--format=json")
     tokens = json.loads(capsys.readouterr().out)["tokens"]["claude-code"]
     assert f"Instruction files (1)\nCLAUDE.md{tokens}●\nRules (3)\n3 files in .claude/rules/" in page.text
+
+
+def test_a_skill_that_only_the_user_can_invoke_is_not_called_unread(box, report):
+    header = with_header("Go", name="s", description="d", disable_model_invocation="true")
+    box.write({".claude/skills/s/SKILL.md": header})
+    text = report("--agent=copilot-cli").text
+    assert re.search(r"Skills \(1\)\n.claude/skills/s/SKILL.md⊘", text)
+    assert "Read by none" not in text

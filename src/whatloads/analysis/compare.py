@@ -11,6 +11,7 @@ from whatloads.analysis.deferred_files import on_request
 from whatloads.analysis.own_text import normalized, own_lines
 from whatloads.analysis.several import for_agent
 from whatloads.disk.disk import Disk
+from whatloads.engine.sources import FileKind
 from whatloads.model import REACHES_THE_MODEL, Context, FileStatus, Owner, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -27,9 +28,18 @@ class Repeat(NamedTuple):
     times: int
 
 
+class Definitions(NamedTuple):
+    """The paths of an agent's skills, commands and agent definitions. A context that is made for sharing lacks them."""
+
+    kinds: Mapping[str, FileKind]
+    on_request: frozenset[str]
+    """The user or the model can ask for these, whatever their status is."""
+
+
 class Column(NamedTuple):
     context: Context
-    repeats: tuple[Repeat, ...]
+    definitions: Definitions
+    repeats: tuple[Repeat, ...] = ()
 
     def status_of(self, path: str) -> Status:
         file_status = self.context.file_statuses.get(path)
@@ -74,7 +84,7 @@ class Comparison:
         """The files whose text none of these agents sends, now or on any trigger."""
         if not self.is_complete:
             return []
-        requestable = {path for column in self.columns.values() for path in on_request(column.context)}
+        requestable = {path for column in self.columns.values() for path in column.definitions.on_request}
         never_sent = (row.path for row in self.rows if REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
         return [path for path in never_sent if path not in requestable]
 
@@ -91,7 +101,15 @@ class Comparison:
 
 def column(project: Project, scenario: Scenario, agent: str) -> Column:
     context = project.context(for_agent(scenario, agent))
-    return Column(context, tuple(_repeats(context, project.disk(context.scenario))))
+    return Column(context, definitions_of(context), tuple(_repeats(context, project.disk(context.scenario))))
+
+
+def definitions_of(context: Context) -> Definitions:
+    kinds = {skill.path: FileKind.SKILL if skill.has_folder else FileKind.COMMAND for skill in context.skills}
+    for definition in context.agent_definitions:
+        if definition.path:
+            kinds[definition.path] = FileKind.AGENT_DEFINITION
+    return Definitions(kinds, frozenset(on_request(context)))
 
 
 def _root_files_first(path: str) -> tuple[bool, list[str]]:

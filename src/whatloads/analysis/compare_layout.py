@@ -62,7 +62,10 @@ class Group:
 def arrange(comparison: Comparison, rows: Iterable[Row], agents: Sequence[str]) -> list[Group]:
     """Group the rows by kind, put the loaded files first, and fold the files whose statuses are the same."""
     contexts = {agent: comparison.columns[agent].context for agent in agents if agent in comparison.columns}
-    declared_kinds = _declared_kinds(contexts.values())
+    # A skill or an agent definition can lie anywhere, such as in a plugin, so its path may not tell its kind.
+    declared_kinds: dict[str, FileKind] = {}
+    for column in comparison.columns.values():
+        declared_kinds.update(column.definitions.kinds)
     unread = set(comparison.unread)
     files_by_kind: dict[FileKind | None, list[Entry]] = {kind: [] for kind in (*FileKind, None)}
     for row in rows:
@@ -89,18 +92,6 @@ def shorten(comparison: Comparison, groups: Sequence[Group], max_entries: int) -
             others = (replace(remainder, is_remainder=bool(kept)),)
         shortened.append(Group(group.kind, (*kept, *others)))
     return shortened
-
-
-def _declared_kinds(contexts: Iterable[Context]) -> dict[str, FileKind]:
-    """Return the kind of each skill, command and agent definition. These can lie anywhere, such as in a plugin."""
-    declared = {}
-    for context in contexts:
-        for skill in context.skills:
-            declared[skill.path] = FileKind.SKILL if skill.has_folder else FileKind.COMMAND
-        for definition in context.agent_definitions:
-            if definition.path:
-                declared[definition.path] = FileKind.AGENT_DEFINITION
-    return declared
 
 
 def _kind_by_path(path: str) -> FileKind:

@@ -4,6 +4,7 @@ import argparse
 import math
 
 from whatloads.analysis import several
+from whatloads.analysis.compare import Column, Comparison, definitions_of
 from whatloads.analysis.sharing import Sharing
 from whatloads.checks.shareable import shareable
 from whatloads.cli import check, check_formats
@@ -43,11 +44,11 @@ def run(options: argparse.Namespace) -> None:
     # `Sharing` considers the files that have been read so far, so it must be made last.
     sharing = Sharing(project, with_home=scenario.home)
     result = shareable(result, sharing)
-    contexts = {agent: sharing.context(context) for agent, context in contexts.items()}
+    columns = {agent: Column(sharing.context(context), definitions_of(context)) for agent, context in contexts.items()}
     breakdowns = [shareable_breakdown(breakdown, sharing) for breakdown in breakdowns]
     is_title_private = title.source_file is not None and sharing.privacy_of(title.source_file) is not None
     title_text = "" if is_title_private else sharing.share(title.text)
-    byte_count = export.write(page.render(title_text, result, contexts, breakdowns))
+    byte_count = export.write(page.render(title_text, result, Comparison(tuple(columns), columns), breakdowns))
 
     if options.format == "json":
         tokens = {agent: context.tokens for agent, context in contexts.items()}

@@ -14,7 +14,7 @@ from whatloads.wording import capitalised, plural, series
 CELL = 8
 """The width of an agent's column. It holds a space, five characters for the tokens, a space and the status sign."""
 TOTALS_TITLE = "Tokens from your files"
-ABOUT_NUMBERS = "A number is the estimated tokens that the file adds to that agent's prompt."
+ABOUT_NUMBERS = "Each number estimates the tokens that a file's text or index entry adds now."
 ABOUT_SYMLINKS = "A symlink and its target show the same tokens, which the total counts once."
 MIXED_SIGN = "~"
 _MAX_NAMES_IN_A_FOLD = 12

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from whatloads import __version__, paths
 from whatloads.agents.registry import NAMES
+from whatloads.analysis.compare import Comparison
 from whatloads.checks.check_run import CheckRun
 from whatloads.cost.result import Breakdown
 from whatloads.formats.text import decode, visible_line
@@ -56,11 +57,12 @@ def find_title(project: Project, scenario: Scenario) -> Title:
     return Title("", source_file=None)
 
 
-def render(title: str, result: CheckRun, contexts: Mapping[str, Context], breakdowns: Sequence[Breakdown]) -> str:
+def render(title: str, result: CheckRun, comparison: Comparison, breakdowns: Sequence[Breakdown]) -> str:
     """Return the whole page. The arguments must hold only text that may be shared."""
+    contexts = {agent: column.context for agent, column in comparison.columns.items()}
     sections = [
         _Section("findings", "Findings", "Findings", findings.section(result.audit)),
-        _Section("files", "Side by side", "Which agent reads which file", side_by_side.section(contexts)),
+        _Section("files", "Side by side", "Which agent reads which file", side_by_side.section(comparison)),
         _Section("savings", "Savings", "How to save tokens", savings.section(breakdowns)),
         _Section("costs", "Worst case", "The worst case", costs.worst_case_section(result)),
         _Section("agents", "Each agent", "What each agent sends", _agents_section(contexts)),

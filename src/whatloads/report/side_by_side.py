@@ -1,11 +1,11 @@
 """This module renders the table of tokens and statuses, with a row for each file and a column for each agent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from whatloads.agents.registry import NAMES
-from whatloads.analysis.compare import Column, Comparison
+from whatloads.analysis.compare import Comparison
 from whatloads.analysis.compare_layout import Entry, Group, arrange
-from whatloads.model import Context, Status
+from whatloads.model import Status
 from whatloads.presentation import grid
 from whatloads.presentation.chat_text import more_mark
 from whatloads.presentation.signs import GLYPHS, MEANINGS, sentence
@@ -14,14 +14,12 @@ from whatloads.report.markup import Child, Html, details, more_item, path, table
 _MAX_FILES_LISTED = 300
 
 
-def section(contexts: Mapping[str, Context]) -> Child:
-    columns = {agent: Column(context, repeats=()) for agent, context in contexts.items()}
-    comparison = Comparison(tuple(contexts), columns)
+def section(comparison: Comparison) -> Child:
     if not comparison.rows:
         return tag("p.intro", "The repository has no instruction files.")
     groups = arrange(comparison, comparison.rows, comparison.agents)
     intro = f"Each agent has its own rules, so a file can load for one and not for another. {grid.ABOUT_NUMBERS}"
-    notes = ["Files with the same statuses share a row. Point at a single file's cell to see the reason."]
+    notes = ["Files with the same statuses share a row. Point at a cell to see the reason."]
     if grid.has_symlinks(comparison):
         notes.append(grid.ABOUT_SYMLINKS)
     return tag("p.intro", intro), _legend(groups), _table(comparison, groups), tag("p.note", " ".join(notes))
@@ -56,7 +54,8 @@ def _entry_row(comparison: Comparison, entry: Entry) -> Html:
     label = details(grid.entry_title(entry), _file_list(entry.paths)) if entry.members else path(entry.paths[0])
     cells = []
     for agent, cell in entry.cells.items():
-        tooltip = cell.status if entry.members else sentence(comparison.file_status(agent, entry.paths[0]))
+        reasons = {sentence(comparison.file_status(agent, file_path)) for file_path in entry.paths}
+        tooltip = reasons.pop() if len(reasons) == 1 else f"These files are {cell.status} for different reasons."
         sign = glyph(cell.status) if cell.status else grid.MIXED_SIGN
         cells.append(tag("td", f"{cell.tokens:,}" if cell.tokens else None, sign, title=tooltip))
     return tag("tr", tag("th", label, scope="row"), cells)
