@@ -62,7 +62,7 @@ def test_the_budget_holds_to_the_token(check):
     (finding,) = answer["findings"]
     assert (code, answer["passed"], finding["code"], finding["severity"]) == (1, False, "over-budget", "error")
     assert (finding["path"], finding["agents"]) == (".claude/rules/api.md", ["claude-code"])
-    assert f"with src/api/a.ts attached, Claude Code gets {worst} tokens" in finding["message"]
+    assert f"and src/api/a.ts attached, Claude Code gets {worst} tokens" in finding["message"]
     assert "src/api/CLAUDE.md" in finding["fix"]
 
 

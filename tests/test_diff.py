@@ -134,7 +134,7 @@ def test_the_agents_are_the_teams_or_those_of_either_side(repo):
     repo.git("rm", "GEMINI.md", ".whatloads.toml")
     repo.commit({"CLAUDE.md": "New"})
     assert agents("HEAD~") == ["claude-code", "gemini-cli"]
-    assert "HEAD~ are left out: .whatloads.toml" in repo.run("HEAD~")[2]
+    assert "HEAD~ are ignored: .whatloads.toml" in repo.run("HEAD~")[2]
     repo.commit({".whatloads.toml": 'agents = ["codex"]'})
     repo.write({".whatloads.toml": 'agents = ["cursor"]'})
     assert agents("HEAD") == ["cursor", "codex"]
@@ -150,7 +150,7 @@ def test_three_dots_compare_from_the_merge_base(repo):
     repo.commit({RULE: "On the topic"})
     assert set(moves(repo.claude("main...topic"))) == set(moves(repo.claude("main..."))) == {RULE}
     assert set(moves(repo.claude("main..topic"))) == {RULE, "CLAUDE.md"}
-    assert "both sides" in repo.error("main..topic", "HEAD")
+    assert "both revisions" in repo.error("main..topic", "HEAD")
 
 
 def test_ignored_files_are_left_out_unless_they_are_tracked(repo):
@@ -345,8 +345,8 @@ def test_a_change_that_counts_only_from_another_folder_is_reported(repo):
     }
     output = repo.text("HEAD", *codex)
     assert "2 files change from another working directory" in output
-    assert "web/AGENTS.md  when started in web: loaded → truncated, +" in output
-    assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
+    assert "web/AGENTS.md  with working directory web: loaded → truncated, +" in output
+    assert "`web/AGENTS.md`, with working directory `web`" in repo.text("HEAD", *codex, "--format", "markdown")
 
 
 PACKAGES = {

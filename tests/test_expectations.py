@@ -36,7 +36,7 @@ def test_a_failure_gives_the_status_the_reason_and_the_line(failed):
     loads, skips = failed(attach=["src/api/a.ts"], loads=[WEB], skips=[API])
     assert (loads.code, loads.severity, loads.path, loads.line) == ("expectation", "error", ".whatloads.toml", 2)
     assert loads.problem.effect == f"{WEB} should load with src/api/a.ts attached, but it is waiting"
-    assert skips.problem.effect == f"{API} should stay out with src/api/a.ts attached, but it is loaded"
+    assert skips.problem.effect == f"{API} should not load with src/api/a.ts attached, but it is loaded"
     assert '"web/**"' in loads.message
     assert '"src/api/**"' in skips.message
 
@@ -46,7 +46,7 @@ def test_start_and_agents_narrow_a_test(failed):
     assert len(failed(loads=["src/api/CLAUDE.md"])) == 1
     both = ("claude-code", "codex")
     assert [finding.agents for finding in failed(both, loads=["CLAUDE.md"])] == [("codex",)]
-    assert "no folder of the repository" in failed(both, start="../..", loads=[API])[0].message
+    assert "not a folder in the repository" in failed(both, start="../..", loads=[API])[0].message
     assert [finding.agents for finding in failed(both, start="gone", loads=[API])] == [both]
 
 

@@ -165,9 +165,9 @@ def test_only_a_line_of_a_file_that_is_sent_is_lost(box, run):
     box.write({"AGENTS.md": "Top", "web/AGENTS.md": "Use tabs\n" + "filler\n" * 5000 + "Far down\n"})
     output = run("use tabs", agent="codex")
     assert "Not sent: " in output
-    assert "Starting in web/ would load it." in output
+    assert "It would load with web/ as the working directory." in output
     assert "would load it" not in run("far down", agent="codex")
-    assert "Lost: it lies past a cut" in run("far down", "web", agent="codex")
+    assert "Lost: the text is cut before it" in run("far down", "web", agent="codex")
 
 
 SAME_WHEN_READ = [

@@ -53,7 +53,7 @@ def test_the_test_names_no_personal_file(clone):
 def test_with_an_error_today_it_says_what_makes_the_check_pass(clone):
     clone.write({"AGENTS.md": "Top", ".codex/config.toml": "not toml"})
     out = clone.run("init").out
-    assert "fails today, because of 1 error in .codex/config.toml:1" in out
+    assert "currently fails, because of 1 error in .codex/config.toml:1" in out
     assert "whatloads check --write-baseline" in out
     assert [clone.run("check", *flags).code for flags in ([], ["--write-baseline"], [])] == [1, 0, 0]
 

@@ -94,7 +94,7 @@ def test_the_report_and_the_text_mark_each_agents_own_limit(check, clone):
         ('[agent.codex]\nfail_on = "hint"', 2, "move it to the top"),
         ('[[expect]]\neach = ["*.ts"]', 2, "one pattern"),
         ('[[expect]]\neach = " "', 2, "one pattern"),
-        ('[[expect]]\neach = "*.ts"\nattach = ["a.ts"]', 3, "alone"),
+        ('[[expect]]\neach = "*.ts"\nattach = ["a.ts"]', 3, "both each and attach"),
         ('[[expect]]\ncompacted = "yes"', 2, "true or false"),
         ('[[expect]]\nagent = "codex"', 2, "Did you mean agents"),
         ('[[expect]]\nloads = ["CLAUDE.md"]\nbudget = 5', 3, "move it to the top"),

@@ -236,7 +236,7 @@ def _parse(data: bytes, roster: Roster) -> Config:
     notices = list(dict.fromkeys(_entries_without_effect(ignore, expect, lines)))
     appended = _APPENDED_KEY.search(text)
     if appended and expect and appended[1] in tables[-1] and appended[1] not in top_level:
-        cause = f"This {appended[1]} key stands below [[expect]], so it holds for that test alone."
+        cause = f"This {appended[1]} key comes after [[expect]], so it applies only to that test."
         notices.append(Notice(f"{cause} {_MOVE_IT_UP}", FILE_NAME, line_at(text, appended.start(1))))
     return Config(
         agents=expanded(top_level.get("agents", ())),
@@ -338,7 +338,9 @@ def _validate(
         if key not in known_keys:
             raise error(key, _why_unknown(key, known_keys, header))
         if key == "agents" and isinstance(value, dict):
-            raise error(key, "agents must be a list of strings. One agent's limits stand under [agent.ID], with no s.")
+            raise error(
+                key, "agents must be a list of strings. To set one agent's limits, use [agent.ID], not [agents.ID]."
+            )
         if not known_keys[key].accepts(value):
             raise error(key, f"{key} must be {known_keys[key].description}.")
 
@@ -358,10 +360,10 @@ def _is_known(name: str, roster: Roster) -> bool:
 def _validate_combination(test: Mapping[str, Any], lines: _Lines, first_line: int) -> None:
     """Raise `UsageError` if the keys of a test do not go together."""
     if "each" in test and "attach" in test:
-        cause = "each attaches every file alone, so this test cannot have attach too."
+        cause = "a test cannot have both each and attach, because each attaches one file at a time."
         raise _mistake(cause, lines.of_key("attach", first_line))
     if "budget" in test and not any(key in test for key in _KEYS_THAT_ALLOW_A_BUDGET):
-        when = f"A test has a budget of its own only with {series(_KEYS_THAT_ALLOW_A_BUDGET, 'or')}."
+        when = f"A test can have its own budget only together with {series(_KEYS_THAT_ALLOW_A_BUDGET, 'or')}."
         raise _mistake(f"{_below_a_test('budget')} {when}", lines.of_key("budget", first_line))
 
 
@@ -374,17 +376,17 @@ def _no_such_agent(name: str, roster: Roster) -> str:
 
 
 def _below_a_test(key: str) -> str:
-    return f"{key} stands below [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
+    return f"{key} comes after [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
 
 
 def _why_unknown(key: str, known_keys: Mapping[str, _ValueType], header: str) -> str:
     if key in _TOP_LEVEL_KEYS and header != _TEST_HEADER:
-        cause = f"{key} stands below {header}, which takes only {series(known_keys)}."
+        cause = f"{key} comes after {header}, which takes only {series(known_keys)}."
         return f"{cause} If it is meant for the whole file, move it to the top."
     if key in _TOP_LEVEL_KEYS and key != "agent":  # In a test, `agent` is a typo for `agents`.
         return _below_a_test(key)
     if key in _EXPECT_KEYS:
         return f"{key} is a key of a test. Write [[expect]] on a line above it."
     if key in ("tool", "whatloads"):
-        return "the keys stand at the top of this file, under no header. Remove this line."
+        return "the keys belong at the top of this file, without a table header. Remove this line."
     return f'there is no key "{key}". {did_you_mean(key, known_keys)}'

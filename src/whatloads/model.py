@@ -177,7 +177,7 @@ class Lookup:
 
 
 def marked_as_assumed(text: str) -> str:
-    return f"{text} (a guess)"
+    return f"{text} (assumed)"
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ from whatloads.model import Code, Context, Evidence, FileStatus, Notice, Problem
 from whatloads.scenario import Scenario
 
 _SETTINGS_ENDINGS = tuple(f".{ending}" for ending in kinds.SETTINGS)
-_ASSUMPTION = "(a guess, since the agent has not been recorded and its documents do not say)"
+_ASSUMPTION = "(assumed, because the agent has not been recorded and its documentation does not say)"
 
 _files_without_typos: WeakKeyDictionary[Disk, set[str]] = WeakKeyDictionary()
 """The shown paths that need no second look. A `Disk` is replaced when a file changes, and its entry goes with it."""

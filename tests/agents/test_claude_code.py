@@ -38,7 +38,7 @@ def test_a_scoped_rule_waits_and_then_names_its_match(box):
     assert [attachment.why_no_effect for attachment in context.attachments] == [
         "",
         "the model already has all that it would load, such as .claude/rules/api.md",
-        "no scoped rule or nested file covers it",
+        "no scoped rule or nested file applies to it",
         "only a file under the working directory loads anything",
     ]
 
@@ -61,13 +61,15 @@ def test_each_dead_import_says_why(box):
     box.write({f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)} | {"a.mdc": "x", "a.json": "x", "../out.md": "x"})
     box.write({".claude/CLAUDE.md": "@AGENTS.md\n@../1.md @../a.mdc @../../out.md\n@../a.json, @scope/package me@x.md"})
     context = box.context()
-    assert "hop 5" in context.file_statuses["5.md"].reason
+    assert "5 imports deep" in context.file_statuses["5.md"].reason
     assert context.file_statuses["a.mdc"].status == "broken"
     assert "no approval" in context.file_statuses[(box.root / "out.md").as_posix()].reason
     assert sorted(notice.message for notice in context.notices if notice.path) == [
         ".claude/CLAUDE.md:1: @AGENTS.md imports nothing: there is no .claude/AGENTS.md.",
-        ".claude/CLAUDE.md:3: @../a.json, imports nothing: "
-        "the punctuation counts as part of the name, and there is no a.json,.",
+        (
+            ".claude/CLAUDE.md:3: @../a.json, imports nothing: the punctuation is treated as part of the name, and "
+            "there is no a.json,."
+        ),
     ]
 
 
@@ -97,7 +99,7 @@ def test_why_nested_and_misplaced_files_are_out(box):
     }
     assert reasons["p/a/CLAUDE.md"].startswith("waiting: it loads once a file under p/a/")
     assert reasons["p/a/.claude/skills/s/SKILL.md"].startswith("waiting")
-    assert "beside the working directory" in reasons["q/CLAUDE.md"]
+    assert "neither above nor below the working directory" in reasons["q/CLAUDE.md"]
     assert "letter case" in reasons["p/claude.md"]
     assert "only .md files" in reasons["p/.claude/rules/r.mdc"]
     assert "only in the working directory and above" in reasons["p/a/.claude/commands/c.md"]

@@ -84,8 +84,8 @@ def test_an_added_folder_needs_trust_in_a_chat(box):
 def test_only_a_nested_agents_md_says_that_a_write_does_not_load_it(box):
     box.write({"a/AGENTS.md": "A", "b/CLAUDE.md": "B", "a/x.ts": "x", "b/x.ts": "x"})
     for context in (box.context(), box.context(attach=["a/x.ts", "b/x.ts"])):
-        assert "write" in context.file_statuses["a/AGENTS.md"].reason
-        assert "write" not in context.file_statuses["b/CLAUDE.md"].reason
+        assert "writing" in context.file_statuses["a/AGENTS.md"].reason
+        assert "writing" not in context.file_statuses["b/CLAUDE.md"].reason
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_the_file_that_spends_the_budget_is_named(box):
 
 def test_a_nested_file_needs_another_start_folder(box):
     context = context_of(box, {"a/AGENTS.md": "text", "a/x.ts": "x", "CLAUDE.md": "c"}, attach=["a/x.ts"])
-    assert "starts in or below a;" in context.file_statuses["a/AGENTS.md"].reason
+    assert "working directory is a or below it;" in context.file_statuses["a/AGENTS.md"].reason
     assert context.attachments[0].why_no_effect.startswith("a/AGENTS.md loads only when")
     assert "project_doc_fallback_filenames" in context.file_statuses["CLAUDE.md"].reason
 
@@ -360,14 +360,14 @@ SUMMARY = "~/.codex/memories/memory_summary.md"
 @pytest.mark.parametrize(
     ("path", "files", "cause"),
     [
-        ("TEAM.md", {USER: f"[tui]\n{FALLBACK}"}, "below a [tui] header"),
+        ("TEAM.md", {USER: f"[tui]\n{FALLBACK}"}, "after a [tui] header"),
         ("CLAUDE.md", {USER: 'project_doc_fallback_filename = ["CLAUDE.md"]'}, "no such key"),
         ("TEAM.md", {PROJECT: FALLBACK}, "not trusted yet"),
         ("team.md", {USER: FALLBACK}, "letter case"),
         ("~/.codex/TEAM.md", {USER: FALLBACK}, "Codex home"),
         ("docs/a.md", {USER: 'project_doc_fallback_filenames = ["docs/a.md"]'}, "slash"),
         ("~/.codex/base.md", {USER: 'experimental_instructions_file = "base.md"'}, "no such key"),
-        ("docs/a.md", {"AGENTS.md": "@docs/a.md"}, "no imports"),
+        ("docs/a.md", {"AGENTS.md": "@docs/a.md"}, "does not support imports"),
         (".agents/skills/.old/s/SKILL.md", {}, "start with a dot"),
         (".agents/skills/1/2/3/4/5/6/7/SKILL.md", {}, "6 folders deep"),
         (SUMMARY, {}, "features.memories"),

@@ -85,7 +85,7 @@ def test_importing_agents_md_doubles_it_and_a_link_or_copy_does_not(box):
     [
         ("AGENTS.md", "@gone.md", "there is no gone.md"),
         ("AGENTS.md", "@~/a.md", "only relative paths expand"),
-        ("AGENTS.md", "@../home/a.md", "it leads out of the repository"),
+        ("AGENTS.md", "@../home/a.md", "it points outside the repository"),
         ("GEMINI.md", "@a.md", "never expand in GEMINI.md"),
         (RULE, "@../../a.md", "never expand in a rule"),
     ],
@@ -114,7 +114,7 @@ def test_empty_files(box):
         (with_header(globs="'*.ts'"), "loaded", "globs means nothing here"),
         (with_header(applyTo="\n  - **/*.ts"), "loaded", "line 3: a value that starts with * needs quotes"),
         (with_header(applyTo="''", paths="a"), "loaded", "hides paths"),
-        ("\n" + with_header(applyTo="a"), "loaded", "does not open on line 1"),
+        ("\n" + with_header(applyTo="a"), "loaded", "does not start on line 1"),
         (with_header(applyTo="*.ts"), "waiting", "loses its other keys"),
         (with_header(excludeAgent="coding-agent"), "excluded", '"coding-agent" (line 2)'),
     ],
@@ -136,7 +136,7 @@ def test_a_scoped_rule_is_a_row_and_then_an_escaped_block(box):
 
 
 def test_a_negation_is_a_notice(box):
-    assert "subtracts nothing" in notices(context_of(box, {RULE: with_header(applyTo="'src/**,!*.md'")}))
+    assert "excludes nothing" in notices(context_of(box, {RULE: with_header(applyTo="'src/**,!*.md'")}))
 
 
 def test_a_missing_file_brings_nothing(box):
@@ -158,7 +158,7 @@ def test_a_nested_link_brings_a_file_of_the_start_again(box):
         (f"m/{RULE}", "ignored", "never load"),
         (".github/instructions/plain.md", "ignored", "only .instructions.md files"),
         (".claude/rules/.hidden.md", "ignored", "start with a dot"),
-        (f"m/c/below/{SKILL}", "ignored", "only in the working directory and above"),
+        (f"m/c/below/{SKILL}", "ignored", "only in the working directory and its parents"),
         (".github/skills/s/skill.md", "ignored", "letter case"),
         (".claude/commands/sub/c.md", "ignored", "subfolders"),
         ("other/Gemini.md", "waiting", "a file below other"),
@@ -394,8 +394,8 @@ def test_a_preloaded_skill_names_the_agent_and_a_missing_one_is_pointed_out(box)
     [
         ("@my notes.md", "my notes.md", "first space"),
         ("@./my notes.md", "my notes.md", "first space"),
-        ("**@notes.md**", "notes.md", '"*" counts'),
-        ("\u201c@notes.md\u201d", "notes.md", "counts as part of the path"),
+        ("**@notes.md**", "notes.md", '"*" is treated as part'),
+        ("\u201c@notes.md\u201d", "notes.md", "is treated as part of the path"),
         ("@notes.md#top", "notes.md", "anchor"),
         ("@docs\\notes.md", "docs/notes.md", "only / separates"),
     ],

@@ -44,7 +44,7 @@ def test_a_rule_is_indexed_and_then_sent_whole(box):
         f"<instruction>\n<file>{path}</file>\n<description>d</description>\n<applyTo>src/**</applyTo>\n</instruction>\n",
         f'<attachment filePath="{path}">\n{text.strip()}\n</attachment>\n',
     ]
-    assert context.attachments[1].why_no_effect == f"it fits {RULE}, which src/a.ts already loaded"
+    assert context.attachments[1].why_no_effect == f"it matches {RULE}, which src/a.ts already loaded"
 
 
 def test_a_match_above_the_workspace_is_pointed_out(box):
@@ -209,14 +209,14 @@ def test_the_tools_of_a_prompt_file_replace_the_agents(box, of_agent, of_prompt,
         ("instructionsFiles", "pkg/*/ai", "pkg/a/ai/r.instructions.md", "ends at a folder"),
         ("instructionsFiles", "ai", "ai/style.md", "must end in .instructions.md"),
         ("instructionsFiles", "../ai", "../ai/style.md", "must end in .instructions.md"),
-        ("instructionsFiles", "Docs/AI", "docs/ai/r.instructions.md", 'lies in "docs/ai"'),
-        ("instructionsFiles", "/docs/ai", "docs/ai/r.instructions.md", 'lies in "docs/ai"'),
-        ("instructionsFiles", "${workspaceFolder}/ai", "ai/r.instructions.md", 'lies in "ai"'),
+        ("instructionsFiles", "Docs/AI", "docs/ai/r.instructions.md", 'is in "docs/ai"'),
+        ("instructionsFiles", "/docs/ai", "docs/ai/r.instructions.md", 'is in "docs/ai"'),
+        ("instructionsFiles", "${workspaceFolder}/ai", "ai/r.instructions.md", 'is in "ai"'),
         ("promptFiles", "ai", "ai/sub/p.prompt.md", "directly in a prompts folder"),
         ("agentFiles", "ai", "ai/planner.md", "must end in .agent.md"),
         ("agentSkills", "ai/s", "ai/s/SKILL.md", "one folder below"),
         ("agentSkills", "ai", "ai/s/skill.md", "letter case"),
-        ("agentSkills", "ai/*", "ai/group/s/SKILL.md", "takes no absolute path, glob"),
+        ("agentSkills", "ai/*", "ai/group/s/SKILL.md", "does not accept absolute paths, globs"),
     ],
 )
 def test_a_location_that_just_misses_a_file_is_its_cause(box, setting, written, path, cause):

@@ -125,7 +125,7 @@ def test_one_loose_key_does_not_cost_the_description(box):
 
 
 def test_a_root_only_glob_suggests_the_one_that_was_meant(box):
-    assert '"**/*.ts" would fit' in notices(
+    assert '"**/*.ts" would match' in notices(
         box.write({RULE: with_header(globs="*.ts")}).context("cursor", attach=["src/a.ts"])
     )
 
@@ -148,7 +148,7 @@ def test_the_silent_traps_are_explained(box):
     file_statuses = box.context("cursor").file_statuses
     assert "only .mdc files" in file_statuses[".cursor/rules/r.md"].reason
     assert "no front matter" in file_statuses[RULE].reason
-    assert "globs void" in file_statuses[void].reason
+    assert "overrides its globs" in file_statuses[void].reason
 
 
 @pytest.mark.parametrize("skills", [[], ["s"]], ids=["listed", "loaded"])

@@ -90,7 +90,7 @@ def test_settings_of_the_wrong_type_fall_back(box, value):
 def test_a_start_below_the_root_explains_what_it_misses(box):
     files = {PROJECT: naming("AGENTS.md"), "AGENTS.md": "a", SKILL: A_SKILL, "b/GEMINI.md": "b", "a/n/GEMINI.md": "n"}
     file_statuses = context_of(box, files, start="a").file_statuses
-    assert f"{PROJECT} counts only if its folder is the working directory" in file_statuses["AGENTS.md"].reason
+    assert f"{PROJECT} applies only if its folder is the working directory" in file_statuses["AGENTS.md"].reason
     assert "only the working directory's own skills" in file_statuses[SKILL].reason
     assert (file_statuses["b/GEMINI.md"].status, file_statuses["a/n/GEMINI.md"].status) == ("ignored", "waiting")
 
@@ -148,7 +148,7 @@ def test_a_failed_import_replaces_its_word(box):
     context = context_of(box, {"GEMINI.md": "Use @scope/pkg\nSee @a.md.", "a.md": "a"})
     assert "Use <!-- Import failed: scope/pkg - ENOENT: no such file or directory" in context.prompt
     assert 'GEMINI.md:1: "@scope/pkg" cannot be imported' in notices(context)
-    assert context.file_statuses["a.md"].reason.endswith('on line 2, but "." counts as part of the path.')
+    assert context.file_statuses["a.md"].reason.endswith('on line 2, but "." is treated as part of the path.')
 
 
 def test_a_global_file_cannot_import_through_a_link(box):
@@ -188,7 +188,7 @@ def test_pipes_and_link_loops_are_broken(box):
         ("a/.env", "no path with .env in it"),
         ("a/new.ts", "it does not exist"),
         ("~/x.ts", "outside the working directory"),
-        ("x.ts", "no context file lies"),
+        ("x.ts", "no context file is in"),
     ],
 )
 def test_an_attachment_that_loads_nothing_says_why(box, path, cause):
@@ -215,13 +215,13 @@ def test_the_cut_of_a_tool_result_is_named(box):
     assert file_statuses["a/GEMINI.md"].status == "truncated"
     assert 6500 < file_statuses["a/GEMINI.md"].line < 6535
     assert file_statuses["a/b/GEMINI.md"].status == "excluded"
-    assert "never comes again" in file_statuses["a/b/GEMINI.md"].reason
+    assert "never sent again" in file_statuses["a/b/GEMINI.md"].reason
 
 
 @pytest.mark.parametrize(
     ("text", "status", "cause"),
     [
-        ("\n" + A_SKILL, "broken", "white space stands before"),
+        ("\n" + A_SKILL, "broken", "white space comes before"),
         (with_header(description="d"), "broken", "has no name"),
         (with_header(name="s", description="fix #1"), "truncated", '" #" on line 3'),
         (with_header(name="on", description="'fix #1'"), "listed", "in the index"),
@@ -358,7 +358,7 @@ def test_skills_and_commands_are_renamed_to_keep_their_names_apart(box, message,
         ('@"notes.md"', "notes.md", "quotes"),
         ("(@notes.md)", "notes.md", 'follows "("'),
         ("**@notes.md**", "notes.md", 'follows "*"'),
-        ("@notes.md\u3002", "notes.md", "counts as part of the path"),
+        ("@notes.md\u3002", "notes.md", "is treated as part of the path"),
         ("@docs\\notes.md", "docs/notes.md", "only / separates"),
         ("@\xe9t\xe9.md", "\xe9t\xe9.md", "ASCII letter"),
     ],

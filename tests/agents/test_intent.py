@@ -29,7 +29,7 @@ def definition(context, body="text"):
         ("applyTo: ['src/**']", "src/a.cs", "loaded", "documented", ""),
         ("applyTo: ['**/*.cs']", "Program.cs", "waiting", "assumed", "**/ needs a folder"),
         ("applyTo: ['*.cs']", "src/a.cs", "waiting", "assumed", "whole path"),
-        ("applyTo: ['src/*.{cs,ts}']", "src/a.cs", "waiting", "assumed", "holds braces"),
+        ("applyTo: ['src/*.{cs,ts}']", "src/a.cs", "waiting", "assumed", "contains braces"),
         ("applyTo: ['SRC/**']", "src/a.cs", "loaded", "assumed", ""),
         ("applyTo: ['**/*.cs']", "../out/a.cs", "loaded", "assumed", ""),
         ("applyTo: 'lib/**, src/**'", "src/a.cs", "loaded", "assumed", "split at its commas"),
@@ -160,4 +160,4 @@ def test_a_definition_with_gaps_is_usable_with_a_warning(box):
     context = box.context("intent-coding", persona="x")
     assert context.prompt.startswith("mine")
     assert "lacks the required description and context" in notices(context)
-    assert "name no tool teleport" in notices(context)
+    assert "lists no tool teleport" in notices(context)

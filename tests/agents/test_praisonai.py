@@ -116,13 +116,13 @@ def test_the_system_copy_is_cut_at_its_budget(box):
 def test_a_cut_falls_on_the_imported_file(box):
     context = context_of(box, {"AGENTS.md": "@big.md\n@late.md", "big.md": "x\n" * 7000, "late.md": "late"})
     assert statuses(context) == {"AGENTS.md": "loaded", "big.md": "truncated", "late.md": "excluded"}
-    assert "a rule ends at 12,000 characters" in context.file_statuses["big.md"].reason
+    assert "a rule is cut at 12,000 characters" in context.file_statuses["big.md"].reason
     assert "\n\n... (truncated, exceeded 12000 char limit)\n" in context.prompt
 
 
 def test_an_import_that_stays_as_text_is_pointed_out(box):
     context = context_of(box, {"AGENTS.md": "me@example.com\nRead @a.md.", "a.md": "a"}, "code")
-    assert notices(context) == "AGENTS.md:2: The import @a.md. stays as text: the full stop counts as part of it."
+    assert notices(context) == "AGENTS.md:2: The import @a.md. stays as text: the full stop is treated as part of it."
 
 
 def test_import_bombs_end(box):
@@ -144,7 +144,7 @@ def test_files_out_of_reach_say_why(box):
         "a/b/agents.md": "does not know this name",
         "a/b/c/AGENTS.md": "a read attaches nothing",
         "a/GEMINI.md": "only in the working directory and the git root",
-        RULE: "skipped when PraisonAI starts in a subfolder",
+        RULE: "skipped when the working directory is a subfolder",
         ".claude/rules/x/y.md": "subfolders of .claude/rules are not searched",
         ".claude/skills/s/SKILL.md": "skills=",
     }
@@ -312,7 +312,7 @@ def test_configure_host_cuts_the_context_and_attaches_nothing(box):
 @pytest.mark.parametrize(
     ("mention", "target", "cause"),
     [
-        ("See @docs/a.md.", "docs/a.md", '"." is taken'),
+        ("See @docs/a.md.", "docs/a.md", '"." is treated'),
         ("@my notes.md", "my notes.md", "the space"),
         ("@docs/c++.md", "docs/c++.md", 'the "+"'),
         ("@docs/cafe\u0301.md", "docs/cafe\u0301.md", "U+0301"),

@@ -17,10 +17,10 @@ TEXT = "---\nname: x\ndescription: Does it.\n---\nWords.\n"
         ("opencode", ".opencode/modes/team/a.md", "subfolders of .opencode/modes"),
         ("cursor", "web/.cursorrules", "working directory's own .cursorrules"),
         ("automaker", "web/.automaker/memory/a.md", "working directory's own instruction files"),
-        ("copilot-cli", "web/.github/agents/a.md", "working directory and above"),
+        ("copilot-cli", "web/.github/agents/a.md", "working directory and its parents"),
         # The name is right in these, so it must not be blamed.
-        ("codex", ".agents/AGENTS.md", "does not read this place"),
-        ("codex", ".claude/skills/a/.agents/skills/b/SKILL.md", "does not read this place"),
+        ("codex", ".agents/AGENTS.md", "does not read this location"),
+        ("codex", ".claude/skills/a/.agents/skills/b/SKILL.md", "does not read this location"),
     ],
 )
 def test_the_sources_explain_an_unread_file(box, agent, path, words):

@@ -65,7 +65,7 @@ def test_a_file_with_a_known_cause_never_has_the_general_reason(case, tmp_path):
 
     problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
     lost = {problem.path for problem in problems if problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED)}
-    assert [file for file in context.files if file.path in lost and "does not read this place" in file.reason] == []
+    assert [file for file in context.files if file.path in lost and "does not read this location" in file.reason] == []
 
 
 def test_every_agent_has_cases():

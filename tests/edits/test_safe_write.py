@@ -178,7 +178,7 @@ def test_a_write_during_the_save_wins(file, folder, monkeypatch, name, before):
 
 @pytest.mark.parametrize(
     ("name", "before", "cause"),
-    [("gone.md", OLD, "deleted"), ("a.md", None, "now exists"), (".", OLD, "ordinary"), ("a.md/b.md", None, "b.md")],
+    [("gone.md", OLD, "deleted"), ("a.md", None, "now exists"), (".", OLD, "regular"), ("a.md/b.md", None, "b.md")],
 )
 def test_what_is_not_as_expected_is_refused(file, folder, name, before, cause):
     with pytest.raises(SaveError, match=cause):
@@ -189,7 +189,7 @@ def test_what_is_not_as_expected_is_refused(file, folder, name, before, cause):
 @posix
 def test_a_pipe_is_not_opened(folder):
     os.mkfifo(folder / "a.md")
-    with pytest.raises(SaveError, match="not an ordinary file"):
+    with pytest.raises(SaveError, match="not a regular file"):
         save(str(folder / "a.md"), OLD, NEW)
 
 

@@ -77,7 +77,7 @@ def problems_of(box, agent, files, *, home=False, **scenario):
 def lost_without_a_cause(context):
     """Return the files that have the general reason, though a problem says why they are lost."""
     lost = {problem.path for problem in context.problems if problem.code in LOSSES}
-    return [file.path for file in context.files if file.path in lost and "does not read this place" in file.reason]
+    return [file.path for file in context.files if file.path in lost and "does not read this location" in file.reason]
 
 
 def summary(problem):

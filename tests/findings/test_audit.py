@@ -159,7 +159,7 @@ def test_a_problem_that_arises_only_from_another_working_directory_carries_that_
     files = {"AGENTS.md": "Top.\n", "web/AGENTS.md": "Web.\n", "web/.git": ""}
     [finding] = findings_of(box, files, "codex")
     assert (finding.path, finding.severity, finding.problem.working_dir) == ("AGENTS.md", "hint", "web")
-    assert finding.message.endswith("This happens when the agent starts in web/.")
+    assert finding.message.endswith("This happens when the working directory is web/.")
 
 
 def test_agents_that_refuse_valid_yaml_for_different_reasons_are_not_merged(box):

@@ -296,7 +296,7 @@ PITFALLS = [
     of_import("folder", f"{BROKEN} import:docs/ hint", "@docs/", "`@docs/`"),
     of_import("wildcard", f"{BROKEN} import:docs/*.md", "@docs/*.md", "Install @types/*", "wildcards"),
     of_import("refused extension", f"{BROKEN} import:a.mdc", "@a.mdc", "@a.txt", ".mdc", {"a.mdc": "A", "a.txt": "A"}),
-    pitfall("fifth hop", "broken-import 4.md:1 import:5.md", HOPS, {"CLAUDE.md": "@1.md @5.md"}, "hop 5"),
+    pitfall("fifth hop", "broken-import 4.md:1 import:5.md", HOPS, {"CLAUDE.md": "@1.md @5.md"}, "5 imports deep"),
     of_import(
         "excluded import",
         f"{BROKEN} import:docs/a.md hint",

@@ -61,7 +61,7 @@ def test_a_skill_folder_that_links_out_is_one_problem_at_the_link(box, agent):
     link = f"{SKILL_FOLDERS[agent]}/a"
     files = {"~/elsewhere/a/SKILL.md": skill(), link: Path(box.path("~/elsewhere/a"))}
     problems = [(summary(problem), problem.fix) for problem in reported(box, agent, files, home=True)]
-    assert problems == [(f"outside-import {link} link", "Replace the link with what it leads to.")]
+    assert problems == [(f"outside-import {link} link", "Replace the link with a copy of its target.")]
 
 
 @pytest.mark.parametrize("agent", RULE_FOLDERS)

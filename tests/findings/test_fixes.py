@@ -152,7 +152,7 @@ LEFT_ALONE = {
     "a symlink leads to it": {".claude/rules/a.mdc": GOOD_RULE, "notes": Path(".claude/rules/a.mdc")},
     "git ignores only the old name": {".claude/rules/a.mdc": GOOD_RULE, ".gitignore": "*.mdc\n"},
     "it may be notes": {".claude/rules/a.txt": "Notes."},
-    "it lies outside": {"../outside.md": WRONG_KEY, RULE: Path("../../../outside.md")},
+    "it is outside": {"../outside.md": WRONG_KEY, RULE: Path("../../../outside.md")},
     "the bracket is never closed": {SKILL: described("[Use it")},
     "the hash may be text": {SKILL: described("Use: for issue #1")},
     "a test needs it at the start": {RULE: WRONG_KEY, ".whatloads.toml": f'[[expect]]\nloads = ["{RULE}"]\n'},

@@ -15,7 +15,7 @@ from whatloads.engine.sources import FileKind, Root
 SKILL = skill("pdf")
 RULE = with_header(alwaysApply="true")
 DEFINITION = with_header(name="a", description="Helps.")
-GENERAL_REASON = "does not read this place"
+GENERAL_REASON = "does not read this location"
 MISSES = [
     ("copilot-vscode", ".github/copilot\u2011instructions.md", "Rules.", "U+2011"),
     ("copilot-cli", ".github/copilot-instructions.md.txt", "Rules.", "extra .txt"),

@@ -69,7 +69,7 @@ def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_assumed(box):
         ".github/instructions/a.instructions.md": rule("applyto: src/**"),
     }
     [guess], [known] = (findings_of(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
-    assert (guess.severity, "wrong letter case (a guess" in guess.message) == ("hint", True)
+    assert (guess.severity, "wrong letter case (assumed" in guess.message) == ("hint", True)
     assert (known.severity, "guess" in known.message) == ("warning", False)
 
 

@@ -52,28 +52,28 @@ DEAD = [
     (but(PRAISONAI), "packages/*/x.c", C_FILE, '"*" does not cross "/"', ["packages/**/x.c"]),
     ((CURSOR,), "**.c", C_FILE, "only as a whole segment", ["**/*.c"]),
     ((VSCODE, COPILOT_CLI, CURSOR), "**/*.{ts, tsx}", APP, "space in braces", ["**/*.{ts,tsx}"]),
-    ((INTENT, PRAISONAI), "src/**/*.{ts,tsx}", APP, "Braces are plain", ["src/**/*.ts", "src/**/*.tsx"]),
+    ((INTENT, PRAISONAI), "src/**/*.{ts,tsx}", APP, "Braces are literal", ["src/**/*.ts", "src/**/*.tsx"]),
     ((CLAUDE, VSCODE, COPILOT_CLI, CURSOR), "**/*.{ts,tsx", APP, "never closed", ["**/*.{ts,tsx}"]),
-    ((INTENT, PRAISONAI), "**/*.{ts,tsx", APP, "never closed; braces are plain", ["**/*.ts", "**/*.tsx"]),
-    ((INTENT,), "**/*.[ch]", C_FILE, "Brackets are plain", ["**/*.c", "**/*.h"]),
-    (but(INTENT, CLAUDE), "app/[id]/*.tsx", PAGE, '"[id]" is read as a class', ["app/[[]id[]]/*.tsx"]),
-    ((CLAUDE,), "app/[id]/*.tsx", PAGE, '"[id]" is read as a class', ["app/[[]id]/*.tsx"]),
+    ((INTENT, PRAISONAI), "**/*.{ts,tsx", APP, "never closed; braces are literal", ["**/*.ts", "**/*.tsx"]),
+    ((INTENT,), "**/*.[ch]", C_FILE, "Brackets are literal", ["**/*.c", "**/*.h"]),
+    (but(INTENT, CLAUDE), "app/[id]/*.tsx", PAGE, '"[id]" is read as a character class', ["app/[[]id[]]/*.tsx"]),
+    ((CLAUDE,), "app/[id]/*.tsx", PAGE, '"[id]" is read as a character class', ["app/[[]id]/*.tsx"]),
     ((VSCODE, CURSOR), r"app/\[id\]/*.tsx", PAGE, "escapes nothing", ["app/[[]id[]]/*.tsx"]),
     ((INTENT,), r"app/\[id\]/*.tsx", PAGE, "escapes nothing", ["app/[id]/*.tsx"]),
     ((INTENT,), "app/[[]id[]]/*.tsx", PAGE, "need no escape", ["app/[id]/*.tsx"]),
     ((INTENT,), "docs/**/*.md", "docs/guide.md", "at least one folder", ["docs/**/*.md", "docs/*.md"]),
-    (but(VSCODE, *PREFIXED), "ui/lib/**", C_FILE, 'at the top, where the path has "packages"', ["**/ui/lib/**"]),
+    (but(VSCODE, *PREFIXED), "ui/lib/**", C_FILE, 'start of the path, which is "packages"', ["**/ui/lib/**"]),
     (but(CLAUDE), "src/api", ORDERS, 'needs "/**"', ["src/api/**"]),
     (but(CLAUDE), "src/api/", ORDERS, 'needs "/**"', ["src/api/**"]),
     ((CURSOR,), "src/**/", ORDERS, 'ends in "/"', ["src/**"]),
     (ALL, r"src\api\*.ts", ORDERS, "backslash", ["src/api/*.ts"]),
-    (ALL, "**/.json", JSON, 'without a "*"', ["**/*.json"]),
-    (but(PRAISONAI), "**/*.(c|h)", C_FILE, "no choice", ["**/*.c", "**/*.h"]),
+    (ALL, "**/.json", JSON, 'unless a "*"', ["**/*.json"]),
+    (but(PRAISONAI), "**/*.(c|h)", C_FILE, "does not mean", ["**/*.c", "**/*.h"]),
     (but(PRAISONAI), "src/**;docs/**", ORDERS, "semicolon", ["src/**", "docs/**"]),
     (ALL, "scr/**", ORDERS, '"scr" may be a misspelling of "src"', ["src/**"]),
     (ALL, "**/compnoets/**", JSON, 'misspelling of "components"', ["**/components/**"]),
     (ALL, "**/*.jsno", JSON, 'misspelling of ".json"', ["**/*.json"]),
-    ((CURSOR,), "./Src/*.ts", ORDERS, 'here; letter case counts: "Src" is not "src"; "*" does', ["src/**/*.ts"]),
+    ((CURSOR,), "./Src/*.ts", ORDERS, 'here; letter case matters: "Src" is not "src"; "*" does', ["src/**/*.ts"]),
 ]
 ALIVE = [
     ((INTENT,), "**/*.ts", "main.ts", "at least one folder", ["**/*.ts", "*.ts"]),
@@ -81,11 +81,11 @@ ALIVE = [
     (but(INTENT, PRAISONAI), "docs/*/guide.md", "docs/guide.md", '"*/" needs a folder', ["docs/**/guide.md"]),
     (ALL, "src/api/*.ts", "src/api/new.js", 'ends in ".js", not ".ts"', ["src/api/*.ts", "src/api/*.js"]),
     ((CURSOR,), "docs/*.md", "docs/NEW.MD", "Letter case", ["docs/*.md", "docs/*.MD"]),
-    (ALL, "src/api/**", APP, '"api" fails where the path has "web"', ["src/api/**", "src/web/*.tsx"]),
-    (ALL, "app/**", "api/x.ts", '"app" fails where the path has "api"', ["app/**", "api/*.ts"]),
-    (ALL, "**/test/**", APP, '"test" fits no folder of "src/web"', ["**/test/**", "src/web/*.tsx"]),
-    (ALL, "**/*.test.ts", ORDERS, 'where the path has "orders.ts"', ["**/*.test.ts", "src/api/*.ts"]),
-    ((CLAUDE,), "**/*.ts, !src/api/*.ts", ORDERS, '"!src/api/*.ts" takes the file out', ["**/*.ts"]),
+    (ALL, "src/api/**", APP, '"api" does not match "web"', ["src/api/**", "src/web/*.tsx"]),
+    (ALL, "app/**", "api/x.ts", '"app" does not match "api"', ["app/**", "api/*.ts"]),
+    (ALL, "**/test/**", APP, '"test" matches no folder of "src/web"', ["**/test/**", "src/web/*.tsx"]),
+    (ALL, "**/*.test.ts", ORDERS, 'does not match "orders.ts"', ["**/*.test.ts", "src/api/*.ts"]),
+    ((CLAUDE,), "**/*.ts, !src/api/*.ts", ORDERS, '"!src/api/*.ts" excludes the file', ["**/*.ts"]),
     ((COPILOT_CLI,), "!**/*.ts", ORDERS, 'starts with "!"', ["!**/*.ts", "src/api/*.ts"]),
     (ALL, "", ORDERS, "no pattern yet", ["src/api/*.ts"]),
 ]
@@ -114,7 +114,7 @@ def test_nothing_is_said_of_what_works(dialect):
 
 def test_only_the_nearest_pattern_changes():
     assert explained(CURSOR, "docs/**, ./src/**, app/**", ORDERS)[0].patterns == ("docs/**", "src/**", "app/**")
-    assert explained(CURSOR, "docs/**, src/api/**, app/**", APP)[0].reason == '"api" fails where the path has "web".'
+    assert explained(CURSOR, "docs/**, src/api/**, app/**", APP)[0].reason == '"api" does not match "web".'
 
 
 def test_a_negation_can_stay():
@@ -123,20 +123,20 @@ def test_a_negation_can_stay():
 
 def test_a_negation_that_the_dialect_lacks():
     [suggestion] = diagnosed(VSCODE, "src/**, !src/api/**")
-    assert (suggestion.patterns, "takes nothing out" in suggestion.reason) == (None, True)
+    assert (suggestion.patterns, "excludes nothing" in suggestion.reason) == (None, True)
     assert diagnosed(CLAUDE, "**/*.ts, !main.ts") == []
 
 
 @pytest.mark.parametrize("dialect", but(VSCODE, INTENT), ids=lambda dialect: dialect.id)
 def test_a_path_outside_the_base(dialect):
     assert explained(dialect, "**", "docs/guide.md", f"{ROOT}/src") == [
-        PatternSuggestion('The path lies outside "src", from which the patterns count.', None, 0)
+        PatternSuggestion('The path is outside "src", to which the patterns are relative.', None, 0)
     ]
     assert "outside the repository" in explained(dialect, "**", "/elsewhere/a.ts")[0].reason
 
 
 def test_a_pattern_written_from_the_root_in_a_nested_rule():
-    expected = PatternSuggestion('This rule\'s patterns already count from "src/".', ("api/**",), 2)
+    expected = PatternSuggestion('This rule\'s patterns are already relative to "src/".', ("api/**",), 2)
     assert explained(CURSOR, "src/api/**", ORDERS, f"{ROOT}/src")[0] == expected
     assert diagnosed(CURSOR, "src/api/**", f"{ROOT}/src") == [expected]
 
@@ -148,7 +148,7 @@ def test_a_folder_is_no_file(path):
 
 def test_an_exploding_pattern_is_named():
     [suggestion] = explained(VSCODE, "{a,b}" * 12, ORDERS)
-    assert (suggestion.patterns, "is given up: its braces expand" in suggestion.reason) == (None, True)
+    assert (suggestion.patterns, "cannot be used: its braces expand" in suggestion.reason) == (None, True)
 
 
 def test_an_invalid_expression_is_quoted_once():

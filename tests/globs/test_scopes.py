@@ -187,7 +187,7 @@ def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box)
     ("agent", "path", "text", "key", "reach", "why", "is_scoped"),
     [
         ("claude-code", ".claude/rules/a.md", "Text", "paths", ALWAYS, "without paths", False),
-        ("claude-code", ".claude/rules/a.md", with_header(paths='"**"'), "paths", ALWAYS, "narrows nothing", True),
+        ("claude-code", ".claude/rules/a.md", with_header(paths='"**"'), "paths", ALWAYS, "matches every file", True),
         ("claude-code", ".claude/rules/a.md", with_header(globs="a"), "paths", ALWAYS, "globs (line 2)", True),
         ("claude-code", ".claude/rules/a.md", with_header(paths="[]"), "paths", ALWAYS, "is empty", False),
         (

@@ -39,7 +39,7 @@ def check(folder, capsys, *words):
 def test_a_link_as_text_is_named_with_its_remedy(box, capsys, agent, link, target):
     box.write({"AGENTS.md": "Be brief.", ".agents/skills/s/SKILL.md": SKILL, link: target})
     said = notices(box.context(agent))
-    assert f"{link}: This file holds only the path {target}, like a link that git has checked out as text" in said
+    assert f"{link}: This file contains only the path {target}, like a link that git has checked out as text" in said
     assert f"`git checkout -- {link}`" in said
     findings = check(box.repo, capsys, "--agent", agent)[1]["findings"]
     assert any(finding["path"] == link and "core.symlinks" in finding["fix"] for finding in findings)

@@ -150,8 +150,8 @@ def test_a_saved_case_does_not_name_the_user(box, monkeypatch, with_home):
         ("pass", "ended with code 0 before it sent a prompt."),
         (HONEST, "ended with code 0 at the read of a.ts."),
         ('post({}, "/v2/chat")', "does not know: it posted to /v2/chat, not /v1/messages."),
-        ('post({"tools": [], "turns": []})', "does not know: its request has another shape"),
-        ('post(b"\\x1f\\x8b")', "does not know: its request has another shape"),
+        ('post({"tools": [], "turns": []})', "does not know: its request has an unexpected format"),
+        ('post(b"\\x1f\\x8b")', "does not know: its request has an unexpected format"),
     ],
 )
 def test_a_failed_launch_is_never_agreement(box, run, monkeypatch, code, message):
@@ -166,7 +166,7 @@ def test_a_hang_ends_with_nothing_left(box, run, monkeypatch, either_way):
     scratch = pose_as_claude(box, monkeypatch, hanging(marker := uuid.uuid4().hex))
     code, out, err = run("--timeout", "1")
     assert (code, out, list(scratch.iterdir())) == (2, "", [])
-    assert "within 1 s; --timeout allows more." in err
+    assert "within 1 s. Use --timeout to wait longer." in err
     until(lambda: not is_running(marker))
 
 
@@ -225,5 +225,5 @@ def test_without_namespaces_real_system_settings_stop_it(box, monkeypatch):
     pose_as_claude(box, monkeypatch, HONEST)
     without_namespaces(monkeypatch)
     box.write({"../etc/claude-code/managed-settings.json": "{}"})
-    with pytest.raises(UsageError, match="etc/claude-code holds settings that could run something"):
+    with pytest.raises(UsageError, match="etc/claude-code contains settings that could run something"):
         verify(*box.ask(), progress=lambda doing: None)

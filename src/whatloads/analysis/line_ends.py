@@ -14,8 +14,8 @@ def crlf_notices(project: Project, agents: Sequence[str]) -> Iterator[Notice]:
     if files := list(_files_with_crlf(project, agents)):
         verb = "has" if len(files) == 1 else "have"
         yield Notice(
-            f"{series(files, most=2)} {verb} CRLF line ends here, so a clone with LF "
-            "may get other counts, cuts and findings. `*.md text eol=lf` in .gitattributes makes clones agree."
+            f"{series(files, most=2)} {verb} CRLF line endings here, so a clone with LF may get different counts, "
+            "cuts and findings. Add `*.md text eol=lf` to .gitattributes to get the same results in every clone."
         )
 
 

@@ -32,7 +32,7 @@ class Privacy(StrEnum):
     """Why a file's text is withheld. Each value reads on from "because"."""
 
     SECRET = "the file looks like a secret"
-    OUTSIDE = "the file lies outside the repository"
+    OUTSIDE = "the file is outside the repository"
     IGNORED = "git ignores the file"
     PERSONAL = "the file is personal"
     PRIVATE_EDIT = "the file has edits that git keeps out of commits"

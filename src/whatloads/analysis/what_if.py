@@ -9,7 +9,7 @@ from whatloads.engine.agent import Combine, Holds
 from whatloads.model import Context
 from whatloads.scenario import Scenario
 
-_PLAIN_SAMPLE = "An imaginary file. It stands here only to show what would happen.\n"
+_PLAIN_SAMPLE = "An imaginary file. It exists only to show what would happen.\n"
 _NAMED_SAMPLE = f"---\nname: {{name}}\ndescription: An imaginary one.\n---\n{_PLAIN_SAMPLE}"
 _KINDS_WITH_NAMES = (Holds.SKILLS, Holds.COMMANDS, Holds.AGENT_DEFINITIONS)
 

@@ -102,7 +102,7 @@ def apply(project: Project, entries: Sequence[Entry], findings: Sequence[Finding
 def _what_is_new(needed: Sequence[Entry], missing: Sequence[Entry], outgrown: Sequence[Entry]) -> list[str]:
     """Return a sentence for a finding that the baseline accepts in part."""
     if over_by := max((entry.over_by for entry in outgrown), default=0):
-        return [f"The baseline accepts only {plural(over_by, 'token')} over."]
+        return [f"The baseline accepts an excess of only {plural(over_by, 'token')}."]
     if outgrown:
         return [f"The baseline accepts it only as a {outgrown[0].severity}."]
     if len(missing) == len(needed):
@@ -157,7 +157,7 @@ def load(project: Project, scenario: Scenario) -> tuple[Entry, ...]:
 def _parse(data: bytes) -> tuple[Entry, ...]:
     text = decode(data)
     if marker := _CONFLICT_MARKER.search(text):
-        raise _mistake("this line is a marker of a merge conflict.", line_at(text, marker.start()))
+        raise _mistake("this line is a merge conflict marker.", line_at(text, marker.start()))
     top_level = json_with_comments(data)
     if isinstance(top_level, ParseError):
         raise _mistake(f"{top_level.cause}.", top_level.line)
@@ -233,7 +233,7 @@ def write(root: str, entries: Iterable[Entry], checked_agents: Sequence[str] | N
         if os.path.islink(path):
             raise safe_write.RefusedError("it is a link")
         if os.path.exists(path) and not os.path.isfile(path):
-            raise safe_write.RefusedError("it is not an ordinary file")
+            raise safe_write.RefusedError("it is not a regular file")
         if os.path.exists(path) and os.stat(path).st_nlink > 1:
             raise safe_write.RefusedError("it is a hard link to another file")
         before = Path(path).read_bytes() if os.path.exists(path) else None

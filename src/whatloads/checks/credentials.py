@@ -28,7 +28,7 @@ def problems(disk: Disk, context: Context, sent: SentText) -> Iterator[Problem]:
     offset = own_text.find(sent.text[first.start : first.end].split()[0])
     line = line_at(own_text, offset) if offset >= 0 else None
     what = f"{first.kind} and {plural(len(others), 'other credential')}" if others else first.kind
-    fix = "Revoke it, and name an environment variable here instead."
+    fix = "Revoke it, and refer to an environment variable here instead."
     yield Problem(Code.CREDENTIAL, sent.path, "credential", f"This file sends {what} to the model", fix, line)
 
 

@@ -103,7 +103,7 @@ class DeadGlobs:
     ) -> Problem:
         subject = quote(pattern, _LONGEST_QUOTE)
         if is_one_choice:
-            subject = f"One choice in {subject}"
+            subject = f"One alternative in {subject}"
         result = (
             "this rule does not load for the files that it was meant for" if rule_can_load else "this rule never loads"
         )
@@ -128,7 +128,7 @@ class DeadGlobs:
         matched = f"only {target.matched_count:,}" if target.matched_count else "none"
         effect = (
             f"{quote(miss.pattern, _LONGEST_QUOTE)} misses {target.missed_count:,} files named {target.shape} in "
-            f"subfolders, such as {example}; the rule loads for {matched} of the files named so"
+            f"subfolders, such as {example}; the rule loads for {matched} of the files with such a name"
         )
         return Problem(
             Code.NARROW_GLOB,

@@ -126,7 +126,7 @@ def _repeated_file(disk: Disk, context: Context, file: _SentFile, times_sent: Ma
     importers = (importer_of(context, part) for part in reversed(context.parts_of(file.path)))
     importer = next(filter(None, importers), None)
     if importer is None:
-        fix = "Keep it short, or see in `whatloads show` whether a setting loads the second copy."
+        fix = "Keep it short, or run `whatloads show` to see whether a setting loads the second copy."
         yield Problem(Code.DUPLICATE_TEXT, file.path, REPEATED_BY_THE_AGENT, effect, fix, is_hint=True)
     # If the importer is sent just as often, the problem is the importer's.
     elif importer == file.path or times_sent.get(importer, 1) < file.times:
@@ -146,7 +146,7 @@ def _fix_for_import(disk: Disk, context: Context, path: str, importer: str) -> s
         return f"Replace {importer} with a symbolic link to {target}, which loads the same text without an import."
     if paths.name(path) == "AGENTS.md":
         return f"Move the rest of {importer} into {path}, and replace {importer} with a symbolic link to {target}."
-    return f"Import it from one file only, but keep a way to it for the agent that reads {importer}."
+    return f"Import it from one file only, but make sure that it still reaches the agent that reads {importer}."
 
 
 def _shared_passages(

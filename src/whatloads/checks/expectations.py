@@ -131,7 +131,7 @@ def _finding(test: Expectation, by_agent: Mapping[str, _Failure], readers: Seque
     fix = failure.fix
     if failure.is_unread and readers:
         setting = f"`agents = {json.dumps(readers)}`"
-        fix = f"Add {setting} to this test; without it, it holds for all."
+        fix = f"Add {setting} to this test; without it, the test applies to all agents."
         if test.agents:
             fix = f"Write {setting} in this test."
     if failure.failing_files:
@@ -183,8 +183,8 @@ class _TestRunner:
             yield _Failure(
                 subject="start",
                 effect=_CANNOT_RUN,
-                cause=f'its start "{test.start}" is no folder of the repository',
-                fix="Give `start` a folder, counted from the repository's root.",
+                cause=f'its start "{test.start}" is not a folder in the repository',
+                fix="Set `start` to a folder, relative to the repository's root.",
                 line=test.key_lines.get("start"),
             )
             return
@@ -302,7 +302,7 @@ def _unknown_chat(test: Expectation, scenario: Scenario) -> _Failure | None:
         key, what = "compacted", "what survives a subagent's own compaction"
     else:
         key, what = "compacted", f"what survives a compaction in {agent.name}"
-    fix = f"Remove `{key}` from this test, or give `agents` only the agents for which that is known."
+    fix = f"Remove `{key}` from this test, or limit `agents` to those for which that is known."
     return _Failure(key, fix, "This test cannot be checked", f"it is not known {what}", line=test.key_lines.get(key))
 
 
@@ -350,7 +350,7 @@ def _over_budget(context: Context, budget: int, conditions: str) -> _Failure:
 def _not_checked(hit: LimitHit) -> _Failure:
     return _Failure(
         subject=f"limit:{hit.path}",
-        effect=f"This test cannot be checked: whatloads gave up on {hit.path}",
+        effect=f"This test cannot be checked: whatloads could not analyse {hit.path}",
         cause=hit.limit,
         fix=f"Make {hit.path} smaller or simpler, so that whatloads can check it.",
     )
@@ -372,7 +372,7 @@ def _check_loads(project: Project, context: Context, path: str, conditions: str)
     if file_status and (file_status.status is Status.LOADED or _is_listed_skill(context, file_status)):
         return None
     wrong = _wrong_status(f"{shown} should load{conditions}", shown, file_status)
-    fix = "Fix what keeps it out, or narrow the test with `agents` or `start`."
+    fix = "Fix what stops it from loading, or narrow the test with `agents` or `start`."
     return _Failure(f"loads:{shown}", fix, wrong_status=wrong, is_unchecked=False)
 
 
@@ -385,20 +385,20 @@ def _check_skips(project: Project, context: Context, path: str, conditions: str)
         return None
     if not _is_sent(context, file_status):
         return None
-    wrong = _wrong_status(f"{shown} should stay out{conditions}", shown, file_status)
-    fix = "Narrow what loads it, or take it out of `skips`."
+    wrong = _wrong_status(f"{shown} should not load{conditions}", shown, file_status)
+    fix = "Narrow the pattern or import that loads it, or remove it from `skips`."
     return _Failure(f"skips:{shown}", fix, wrong_status=wrong, is_unchecked=False)
 
 
 def _wrong_status(expected: str, shown: str, file_status: FileStatus | None) -> _WrongStatus:
     if file_status is None:
-        return _WrongStatus(expected, Status.IGNORED, "nothing leads the agent to it.")
+        return _WrongStatus(expected, Status.IGNORED, "the agent never looks for it.")
     other_name = file_status.path if file_status.path != shown else None
     return _WrongStatus(expected, file_status.status, file_status.reason, other_name)
 
 
 def _no_such_file(context: Context, key: str, shown: str, consequence: str) -> _Failure:
-    fix = f"Correct the path in `{key}`; it counts from the repository's root."
+    fix = f"Correct the path in `{key}`; it is relative to the repository's root."
     if similar := difflib.get_close_matches(shown, context.file_statuses, n=1, cutoff=0.8):
         fix = f"Write {similar[0]} in `{key}`, if that is the file you mean."
     return _Failure(f"{key}:{shown}:{Status.IGNORED}", fix, effect=f"There is no file {shown}, {consequence}")

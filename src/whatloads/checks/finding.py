@@ -79,7 +79,7 @@ class Finding:
         sentences = [self.problem.message]
         conditions = []
         if self.problem.working_dir:
-            conditions.append(f"the agent starts in {self.problem.working_dir}/")
+            conditions.append(f"the working directory is {self.problem.working_dir}/")
         if self.problem.attachment:
             conditions.append(f"a file such as {self.problem.attachment} is attached")
         if conditions:

@@ -28,7 +28,7 @@ _ROUNDED_TO = 100
 _MOST_RULES_TRIED = 3
 
 _TOP = """\
-# Settings for `whatloads check`. Keys for the whole file stand above the first [table].
+# Settings for `whatloads check`. Top-level keys must come before the first [table].
 
 # The agents to check.
 {agents}
@@ -37,7 +37,7 @@ _TOP = """\
 # To fail only on new warnings, first run `whatloads check --write-baseline`.
 fail_on = "error"
 
-# Findings to leave out: a code, perhaps with a pattern.
+# Findings to ignore: a code, optionally followed by a path pattern.
 # ignore = ["dead-glob:docs/**"]
 
 # Limits on the tokens from your files, in the most expensive working directory.
@@ -45,8 +45,8 @@ fail_on = "error"
 """
 _EXAMPLE_LIMITS = "# start_budget = 4000\n# budget = 8000\n"
 _ABOUT_TESTS = """\
-# A test fails if a file stops loading, or starts to. Add as many as you like.
-# each = "**/*.test.ts" in place of attach tests every matching file, and may have a budget.
+# A test fails if a file stops or starts loading. Add as many as you like.
+# To test every matching file, use each = "**/*.test.ts" instead of attach. Such a test may have a budget.
 """
 _EXAMPLE_TEST = """\
 # [[expect]]

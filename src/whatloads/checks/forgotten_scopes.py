@@ -52,7 +52,10 @@ def problems(project: Project, context: Context) -> Iterator[Problem]:
                 key=f"missing:{key}",
                 effect=f"This rule adds {plural(rule.tokens, 'token')} to every chat",
                 cause=f"it has no `{key}`, unlike {forgotten.scoped_count:,} other rules",
-                fix=f"Add `{key}` with the files that it is about. If every chat needs it, put `general` in its name.",
+                fix=(
+                    f"Add `{key}` with patterns for the files that it applies to. If every chat needs it, put "
+                    "`general` in its name."
+                ),
                 line=1,
                 is_hint=True,
             )

@@ -31,4 +31,4 @@ def _matches(pattern: str, path: str) -> bool:
     try:
         return pattern == path or bool(gitignore.claude_match(gitignore_lines(pattern), path.lstrip("/")))
     except GlobError as error:
-        raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, as {error}.") from None
+        raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, because {error}.") from None

@@ -116,9 +116,9 @@ class _MissedFile:
             effect = f"None of these agents reads a file named {OTHER_TOOLS_FILE}, though some other tools do"
             cause = ""
         elif _is_read(self._context, self._shown):
-            effect = "This file is not sent at the start"
+            effect = "This file is not sent at startup"
         elif mistake.differs_in_case_alone:
-            effect = "This file does not load where letter case counts"
+            effect = "This file does not load on a case-sensitive file system"
         elif mistake.kind is FileKind.SETTINGS:
             effect = "These settings have no effect"
 

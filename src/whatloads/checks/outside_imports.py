@@ -27,7 +27,7 @@ def problems(disk: Disk, context: Context) -> Iterator[Problem]:
         elif is_personal:
             continue
         else:
-            effect = f"{real} lies outside the repository, so the model gets text that differs by machine"
+            effect = f"{real} is outside the repository, so the model gets text that differs by machine"
             fix = "Move that text into the repository, or import it from a personal file."
         mention = find_mention(disk, context.naming.locate(importer), target) if importer != target else None
         key = f"import:{mention.written if mention else target}"

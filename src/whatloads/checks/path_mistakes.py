@@ -62,7 +62,7 @@ def mistake_in_attachment(project: Project, written: str, working_dir: str, *, h
         return None
     pieces = re.split(r"[,;\s]+", written)
     if len(pieces) > 1 and (", " in written or all(disk.is_file(locate(project, piece)) for piece in pieces)):
-        return PathMistake("holds several paths", "Give each path as an entry of its own.")
+        return PathMistake("contains several paths", "Give each path as an entry of its own.")
     if meant := _meant_file(project, written, working_dir):
         return PathMistake(f"does not exist, but {meant} does", f"Write {meant}.")
     return None

@@ -37,7 +37,7 @@ _KNOWN_KEYS = (
     # These are not part of the format, but several agents read them.
     *("disable-model-invocation", "user-invocable", "argument-hint"),
 )
-_SKIPPED = "Agents that follow the format skip this skill"
+_SKIPPED = "Agents that follow the Agent Skills format skip this skill"
 
 
 class _Violation(NamedTuple):
@@ -72,7 +72,10 @@ def _check_contents(content: Content) -> list[_Violation]:
     if header.present and not header.error:
         violations += [*_check_strings(header), *_check_optional_values(header), *_check_unknown_keys(header)]
     if (lines := line_count(text)) > _MOST_LINES:
-        effect = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}"
+        effect = (
+            f"All of its {lines:,} lines are sent on each use, but the Agent Skills format recommends fewer than "
+            f"{_MOST_LINES}"
+        )
         fix = "Move details into files that the skill points to."
         violations.append(_Violation(LENGTH_KEY, cause="", fix=fix, line=None, effect=effect, is_hint=True))
     return violations
@@ -83,7 +86,7 @@ def _check_encoding(data: bytes) -> Iterator[_Violation]:
     if is_utf16(data):
         yield _Violation("utf-16", "the file is saved as UTF-16", fix)
     elif data.startswith(codecs.BOM_UTF8):
-        yield _Violation("bom", "a BOM stands before the front matter", fix)
+        yield _Violation("bom", "a BOM comes before the front matter", fix)
 
 
 def _check_front_matter(text: str, header: Header) -> Iterator[_Violation]:
@@ -95,12 +98,12 @@ def _check_front_matter(text: str, header: Header) -> Iterator[_Violation]:
     elif header.present:
         return
     elif text.startswith("---"):
-        yield _Violation("yaml", "the front matter is never closed", "End it with a line of `---`.")
+        yield _Violation("yaml", "the front matter is never closed", "End it with a `---` line.")
     elif re.search(r"(?m)^[ \t]*---\s*\n(?:name|description):", text[:2000]):
-        fix = "Delete what stands above the first `---`."
-        yield _Violation("front-matter-position", "the front matter does not open the file", fix)
+        fix = "Delete everything above the first `---`."
+        yield _Violation("front-matter-position", "the front matter is not at the top of the file", fix)
     else:
-        fix = "Open the file with `name` and `description` between two lines of `---`."
+        fix = "Begin the file with `name` and `description` between two `---` lines."
         yield _Violation("no-front-matter", "the file has no front matter", fix)
 
 
@@ -110,7 +113,7 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         if value is None or (isinstance(value, str) and not value.strip()):
             if key not in _REQUIRED:
                 if key in header.values:
-                    effect = "Agents that follow the format may skip this skill"
+                    effect = "Agents that follow the Agent Skills format may skip this skill"
                     fix = f"Give `{key}` a value, or delete the key."
                     yield _Violation(f"size:{key}", f"`{key}` is empty", fix, line, effect)
             elif key in header.values:
@@ -121,7 +124,7 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         elif not isinstance(value, str):
             yield _Violation(f"type:{key}", f"`{key}` is not a string", "Write it as text in quotes.", line)
         elif len(value.strip()) > most:
-            effect = "Agents that follow the format cut or skip this skill"
+            effect = "Agents that follow the Agent Skills format cut or skip this skill"
             cause = f"`{key}` has {len(value.strip()):,} characters"
             yield _Violation(f"size:{key}", cause, f"Shorten it to {most:,} characters.", line, effect)
 
@@ -138,7 +141,7 @@ def _check_optional_values(header: Header) -> Iterator[_Violation]:
     if not _is_text_or_absent(header.values.get("license")):
         wanted_types["license"] = "a string"
     for key, wanted in wanted_types.items():
-        effect = f"Agents that follow the format may not read `{key}`"
+        effect = f"Agents that follow the Agent Skills format may not read `{key}`"
         fix = f"Write it as {wanted}."
         yield _Violation(f"type:{key}", f"it is not {wanted}", fix, header.lines[key], effect, is_hint=True)
 
@@ -149,7 +152,7 @@ def _check_unknown_keys(header: Header) -> Iterator[_Violation]:
             continue
         for meant in difflib.get_close_matches(key[:50].lower(), _KNOWN_KEYS, n=1, cutoff=0.85):
             if meant not in header.values and meant not in _REQUIRED:  # A missing key has a finding of its own.
-                effect = f"`{key}` is not a key of the format, and may be a typo for `{meant}`"
+                effect = f"`{key}` is not a key of the Agent Skills format, and may be a typo for `{meant}`"
                 fix = f"Rename `{key}` to `{meant}`."
                 correction = (
                     RenameKey(key, meant) if is_one_step_from(key.encode(errors="replace"), meant.encode()) else None
@@ -178,23 +181,23 @@ def _check_name(header: Header, folder: str, real_folder: str) -> Iterator[_Viol
         else:
             suggestion = re.sub(r"[\W_]+", "-", name.lower()).strip("-") or "my-skill"
             fix = f"Write `name: {suggestion}`, and give the folder the same name."
-        cause = "`name` may hold only lower-case letters, digits and single hyphens"
+        cause = "`name` may contain only lower-case letters, digits and single hyphens"
         if not name.isascii() and (odd := oddity(header.string("name") or "")):
-            cause += f", and it holds {odd}"
+            cause += f", and it contains {odd}"
         yield _Violation("value:name", cause, fix, line)
     elif name not in (folder, real_folder):
         fix = f"Rename the folder to {name}."
         if _is_well_formed(folder):
             fix = f"Write `name: {folder}`, or rename the folder to {name}."
         effect = "Agents differ on what this skill is called, or skip it"
-        cause = f'the name "{name}" is not that of its folder'
+        cause = f'the name "{name}" does not match the name of its folder'
         if plain(folder) == name:
-            cause += f", which holds {oddity(folder)}"
+            cause += f", which contains {oddity(folder)}"
         yield _Violation("value:name", cause, fix, line, effect)
     elif not name.isascii():
         fix = "Spell the name and its folder with a to z, digits and `-`."
         effect = "Not every agent accepts this skill"
-        yield _Violation("value:name", "`name` has letters beyond a to z", fix, line, effect, is_hint=True)
+        yield _Violation("value:name", "`name` has letters other than a to z", fix, line, effect, is_hint=True)
 
 
 def _is_well_formed(name: str) -> bool:

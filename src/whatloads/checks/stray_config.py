@@ -47,7 +47,7 @@ def check_parent_folders(project: Project) -> None:
         return
     if disk.nearest_with(project.root, [config.FILE_NAME]) is None:
         return
-    cause = "This is no git repository, so its root is the folder that you named"
+    cause = "This is not a git repository, so its root is the folder that you named"
     raise UsageError(f"{cause}, and the {config.FILE_NAME} above it would not be read. Run the check on that folder.")
 
 

@@ -25,15 +25,15 @@ from whatloads.wording import plural
 _CONFIG_EXAMPLE = """\
 whatloads init writes .whatloads.toml at the repository's root. The file is optional:
   agents = ["claude-code", "codex"]      # the agents to check
-  budget = 8000                          # most tokens, in the worst case
-  start_budget = 4000                    # most tokens, in a new chat
-  fail_on = "warning"                    # the least that fails
-  ignore = ["dead-glob:docs/**"]         # a code, perhaps with a pattern
+  budget = 8000                          # token limit for the worst case
+  start_budget = 4000                    # token limit for a new chat
+  fail_on = "warning"                    # the lowest severity that fails
+  ignore = ["dead-glob:docs/**"]         # CODE or CODE:PATTERN
 
   [agent.codex]                          # limits for one agent
   budget = 6000
 
-  [[expect]]                             # a test; repeats
+  [[expect]]                             # a test; add any number
   agents = ["claude-code"]               # default: all that are checked
   attach = ["src/api/orders.ts"]         # or each = "src/api/**"
   loads = [".claude/rules/api.md"]
@@ -48,24 +48,32 @@ def declare(flags: Flags) -> None:
     flags.formats("sarif", "github")
     declare_budget(flags)
     levels = [severity.value for severity in Severity]
-    flags.add_argument("--fail-on", choices=levels, help="the least that fails (default: fail_on, else error)")
-    flags.add_argument("--write-baseline", action="store_true", help=f"accept today's findings in {baseline.FILE_NAME}")
-    flags.add_argument("--all", action="store_true", help="fold nothing, and give the costs however long they take")
+    flags.add_argument(
+        "--fail-on", choices=levels, help="the lowest severity that fails the check (default: fail_on, or error)"
+    )
+    flags.add_argument(
+        "--write-baseline",
+        action="store_true",
+        help=f"accept the current findings by writing them to {baseline.FILE_NAME}",
+    )
+    flags.add_argument("--all", action="store_true", help="list everything, and measure tokens even if that is slow")
     fixing.declare(flags)
     flags.scenario(several_agents=True, home=False)
 
 
 def declare_budget(flags: Flags) -> None:
-    budget_help = "most tokens from your files, in the worst case (default: that of .whatloads.toml)"
+    budget_help = "limit on the tokens from your files with any one file attached (default: from .whatloads.toml)"
     flags.add_argument("--budget", metavar="N", type=parse_tokens, help=budget_help)
-    start_help = "most tokens from your files, in a new chat (default: that of .whatloads.toml)"
+    start_help = "limit on the tokens from your files in a new chat (default: from .whatloads.toml)"
     flags.add_argument("--start-budget", metavar="N", type=parse_tokens, help=start_help)
 
 
 def run(options: argparse.Namespace) -> int:
     if options.write_baseline and (options.home or options.diff):
         why = (
-            "--home, because a baseline must hold on every machine" if options.home else "--diff, which writes nothing"
+            "--home, because a baseline must be valid on every machine"
+            if options.home
+            else "--diff, which writes nothing"
         )
         raise UsageError(f"--write-baseline cannot be combined with {why}.")
     project, scenario = question(options)

@@ -104,7 +104,7 @@ def _sarif_rule(code: Code) -> JsonObject:
         "name": code.title().replace("-", ""),
         "shortDescription": {"text": ABOUT[code]},
         "fullDescription": {"text": ABOUT[code]},
-        "help": {"text": f'{ABOUT[code]} To leave it out, add "{code}:PATH" to ignore in .whatloads.toml.'},
+        "help": {"text": f'{ABOUT[code]} To suppress it, add "{code}:PATH" to ignore in .whatloads.toml.'},
         "defaultConfiguration": {"level": "error" if code in ERRORS else "warning"},
     }
 

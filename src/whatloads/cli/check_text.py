@@ -79,7 +79,7 @@ def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool, 
     if other_groups:
         other_findings = [finding for group in other_groups for finding in group]
         log_line()
-        log_line(dim(f"  {len(other_findings):,} more of this kind; --all gives each in full:"))
+        log_line(dim(f"  {len(other_findings):,} more of this kind; --all shows their messages:"))
         _print_locations(other_findings, show_all=False)
 
 
@@ -131,7 +131,7 @@ def _print_costs(result: CheckRun, *, show_all: bool) -> None:
     if not costs:
         _print_prose(f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", style="dim")
         return
-    log_line(bold("Tokens of the team's own text"), _against(result))
+    log_line(bold("Tokens from your files"), _against(result))
     if len(costs) <= _MAX_COST_ROWS or (show_all and len(agents) == 1):
         _print_cost_table(costs, limits)
     elif len(agents) == 1:

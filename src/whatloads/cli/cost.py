@@ -33,7 +33,7 @@ _TEXT_WIDTH = 100
 
 def declare(flags: Flags) -> None:
     flags.folder()
-    commits_help = f"weigh scoped rules by this many recent commits (default: {DEFAULT_COMMITS})"
+    commits_help = f"estimate how often scoped rules load from this many recent commits (default: {DEFAULT_COMMITS})"
     flags.add_argument("--commits", metavar="N", type=_parse_commits, default=DEFAULT_COMMITS, help=commits_help)
     flags.add_argument("--all", action="store_true", help="list every file, heading, index entry and rule")
     flags.formats()

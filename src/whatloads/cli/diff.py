@@ -31,9 +31,11 @@ from whatloads.scenario import Scenario
 
 
 def declare(flags: Flags) -> None:
-    flags.add_argument("before", metavar="REV", help="the older revision; or A..B; or A...B, from their merge base")
+    flags.add_argument(
+        "before", metavar="REV", help="the older revision, a range A..B, or A...B to compare B with the merge base"
+    )
     flags.add_argument("after", metavar="REV", nargs="?", help="the newer revision (default: the working tree)")
-    flags.add_argument("--dir", metavar="DIR", default=".", help="where the agent starts (default: .)")
+    flags.add_argument("--dir", metavar="DIR", default=".", help="the agent's working directory (default: .)")
     flags.formats("markdown")
     growth_help = "exit with 1 if a new chat, or a chat with any one file attached, grows by more than N tokens"
     flags.add_argument("--max-growth", metavar="N", type=parse_tokens, help=growth_help)

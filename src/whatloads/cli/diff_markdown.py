@@ -28,7 +28,7 @@ _MAX_FILES_PER_RULE = 5
 def render(summary: DiffSummary, notices: Sequence[str]) -> str:
     revisions = f"from {code_span(summary.before_label)} to {code_span(summary.after_label)}"
     if summary.working_dir != ".":
-        revisions += f" (starting in {code_span(summary.working_dir)})"
+        revisions += f" (working directory: {code_span(summary.working_dir)})"
     if summary.is_no_change:
         no_change = f"No change {revisions} {summary.no_change_ending}"
         return "\n\n".join([MARKER, no_change, *_gate(summary), *_findings(summary), *_remarks(summary, notices)])
@@ -116,7 +116,7 @@ def _file_lists(summary: DiffSummary) -> Iterator[str]:
 def _group_items(group: AgentGroup) -> list[str]:
     items = [_file_item(row) for row in group.files]
     if group.is_reordered:
-        items.append("- The files come in another order.")
+        items.append("- The files are sent in a different order.")
     items += [f"- New notice: {code_span(notice)}" for notice in group.notices]
     items += [_rule_item(row) for row in group.rules]
     return items
@@ -125,7 +125,7 @@ def _group_items(group: AgentGroup) -> list[str]:
 def _file_item(row: FileRow) -> str:
     item = f"- {code_span(row.path)}"
     if row.other_working_dir:
-        item += f", when started in {code_span(row.other_working_dir)}"
+        item += f", with working directory {code_span(row.other_working_dir)}"
     item += f": {row.description}"
     if row.moved_from:
         item += f", moved from {code_span(row.moved_from)}"
@@ -137,7 +137,7 @@ def _file_item(row: FileRow) -> str:
 def _rule_item(row: RuleRow) -> str:
     item = f"- {code_span(row.path)}"
     if row.other_working_dir:
-        item += f", when started in {code_span(row.other_working_dir)},"
+        item += f", with working directory {code_span(row.other_working_dir)},"
     item += f" {row.description}: "
     if row.scopes:
         return item + " → ".join(code_span(scope) for scope in row.scopes)

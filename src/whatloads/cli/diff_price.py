@@ -23,7 +23,7 @@ class PriceRow(NamedTuple):
     other_working_dir: str
 
     def details(self, quote: Quote) -> str:
-        place = f", when started in {quote(self.other_working_dir)}" if self.other_working_dir else ""
+        place = f", with working directory {quote(self.other_working_dir)}" if self.other_working_dir else ""
         return f"for {NAMES[self.agent]}{place}"
 
 
@@ -47,12 +47,12 @@ def gate_sentences(gate: Gate, quote: Quote) -> Iterator[str]:
     for agent, price in gate.exceeded.items():
         tokens, attachment = price.growth
         chat = f"a chat with {quote(attachment)} attached" if attachment else "a new chat"
-        place = "" if price.working_dir == "." else f" started in {quote(price.working_dir)}"
+        place = "" if price.working_dir == "." else f" with working directory {quote(price.working_dir)}"
         yield f"For {NAMES[agent]}{place}, {chat} grows by {plural(tokens, 'token')}, which exceeds {limit}."
     for path, reason in gate.unchecked[:_MAX_UNCHECKED]:
         yield f"{limit} could not be checked in full for {quote(path)}: {quote(reason)}"
     if hidden := gate.unchecked[_MAX_UNCHECKED:]:
-        yield f"The same holds for {plural(len(hidden), 'more file')}, which --format json lists."
+        yield f"The same applies to {plural(len(hidden), 'more file')}, which --format json lists."
 
 
 def _effect(price: Price) -> str:

@@ -32,7 +32,7 @@ def print_diff(summary: DiffSummary) -> None:
 def _print_changes(summary: DiffSummary) -> None:
     revisions = f"from {summary.before_label} to {summary.after_label}"
     if summary.working_dir != ".":
-        revisions += f" (starting in {summary.working_dir})"
+        revisions += f" (working directory: {summary.working_dir})"
     if summary.is_no_change:
         log_line(f"No change {revisions} {summary.no_change_ending}")
         _print_skipped(summary)
@@ -40,7 +40,7 @@ def _print_changes(summary: DiffSummary) -> None:
 
     log_line(bold(f"{'Changes' if summary.has_changed else 'Possible changes'} {revisions}"))
     if summary.chosen_because:
-        line(dim(f"These agents are covered because {summary.chosen_because}; --agent picks others."))
+        line(dim(f"These agents are compared because {summary.chosen_because}; --agent picks others."))
     if rows := price_rows(summary.prices):
         line()
         for row in rows:
@@ -98,7 +98,7 @@ def _print_agent_group(group: AgentGroup) -> None:
     for file_row in group.files:
         _print_file_row(file_row)
     if group.is_reordered:
-        line("  The files come in another order.")
+        line("  The files are sent in a different order.")
     for notice in group.notices:
         log_line(Styled("  New notice: ", "yellow"), notice)
     for rule_row in group.rules:
@@ -108,7 +108,7 @@ def _print_agent_group(group: AgentGroup) -> None:
 def _print_file_row(row: FileRow) -> None:
     description = row.description
     if row.other_working_dir:
-        description = f"when started in {row.other_working_dir}: {description}"
+        description = f"with working directory {row.other_working_dir}: {description}"
     if row.moved_from:
         description += f", moved from {row.moved_from}"
     glyph = common.glyph(row.status) if row.status else Styled("− ", "red")
@@ -118,7 +118,7 @@ def _print_file_row(row: FileRow) -> None:
 
 
 def _print_rule_row(row: RuleRow) -> None:
-    condition = f", when started in {row.other_working_dir}," if row.other_working_dir else ""
+    condition = f", with working directory {row.other_working_dir}," if row.other_working_dir else ""
     scopes = f": {' → '.join(row.scopes)}" if row.scopes else ""
     log_line(f"  {row.path}", dim(f"{condition} {row.description}"), scopes)
     _print_files(row.files, bullet=row.bullet, indent=4)

@@ -42,7 +42,9 @@ _MAX_EXCERPT_LENGTH = 160
 
 
 def declare(flags: Flags) -> None:
-    flags.add_argument("text", metavar="TEXT", help="the phrase; letter case, white space and markup do not count")
+    flags.add_argument(
+        "text", metavar="TEXT", help="the phrase to find; letter case, white space and markup are ignored"
+    )
     flags.folder()
     flags.formats()
     flags.scenario()
@@ -118,10 +120,10 @@ def _print_headline(answer: Answer) -> None:
     elif answer.outcome is Outcome.LATER:
         line(Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.", mark)
     elif answer.outcome is Outcome.UNKNOWN or answer.limits_hit:
-        reason = f"whatloads reached a limit of its own, so it cannot tell whether {agent} sends it"
+        reason = f"whatloads reached one of its own limits, so it cannot tell whether {agent} sends it"
         line(Styled("Unknown", "yellow"), f": {reason}.")
     elif answer.outcome is Outcome.LOST:
-        line(no, f": it is written down, but {agent} does not send it.", mark)
+        line(no, f": it is in a file, but {agent} does not send it.", mark)
     elif answer.elsewhere:
         line(no, f": it is only in ordinary files, which {agent} does not load by itself.")
     else:

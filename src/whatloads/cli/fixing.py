@@ -23,7 +23,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 def declare(flags: Flags) -> None:
     flags.add_argument("--fix", action="store_true", help="apply the safe fixes, then report what is left")
-    flags.add_argument("--diff", action="store_true", help="print those fixes as a patch, and write nothing")
+    flags.add_argument("--diff", action="store_true", help="print the safe fixes as a patch, without changing any file")
 
 
 def without_unwritable_fixes(audit: Audit, root: str) -> Audit:
@@ -65,7 +65,7 @@ def print_patch(audit: Audit, sharing: Sharing, options: argparse.Namespace) -> 
         elif patch := _shareable_patch(change, sharing):
             _print(patch)
         else:
-            why = "the lines around it hold private text, control characters or a workflow command"
+            why = "the lines around it contain private text, control characters or a workflow command"
             warn(inert(f"notice: {change.path}: Its fix is not shown, because {why}."))
     warn(f"--fix would change {plural(len(audit.changes), 'file')}." if audit.changes else "There is nothing to fix.")
     return 1 if audit.changes else 0

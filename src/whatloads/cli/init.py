@@ -54,7 +54,7 @@ def _print_limits(draft: first_config.Draft, path: str) -> None:
     if not draft.limits:
         log_line(f"Wrote {paths.native(path)}. It has no budgets yet, because there is no prompt to measure in full.")
         return
-    log_line(f"Wrote {paths.native(path)}, with budgets a little above today's tokens:")
+    log_line(f"Wrote {paths.native(path)}, with budgets a little above the current token counts:")
     width = max(len(today.agent) for today in draft.limits)
     log_line(dim(f"  {'agent':{width}}  new chat  start_budget     worst    budget"))
     for today in draft.limits:
@@ -68,13 +68,13 @@ def _print_next_steps(result: CheckRun) -> None:
     steps = []
     if errors:
         places = series(dict.fromkeys(finding.place for finding in errors))
-        outcome = f"whatloads check fails today, because of {plural(len(errors), 'error')} in {places}."
+        outcome = f"whatloads check currently fails, because of {plural(len(errors), 'error')} in {places}."
         if any(finding.is_unchecked for finding in errors):
             steps.append("Run whatloads check, and correct the errors as it says.")
         else:
             steps.append("To make it pass, correct the errors or accept them: whatloads check --write-baseline")
     else:
-        outcome = f"whatloads check passes today, with {audit.tally}."
+        outcome = f"whatloads check currently passes, with {audit.tally}."
         if audit.changes:
             steps.append("See the findings, and apply the safe fixes: whatloads check --fix")
         elif audit.findings:

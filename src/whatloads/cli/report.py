@@ -25,7 +25,7 @@ def declare(flags: Flags) -> None:
     flags.add_argument("--title", metavar="TEXT", help="the project's name (default: from README.md or a manifest)")
     flags.formats()
     check.declare_budget(flags)
-    flags.add_argument("--all", action="store_true", help="give the costs however long they take")
+    flags.add_argument("--all", action="store_true", help="measure tokens even if that is slow")
     flags.scenario(several_agents=True, home=False)
 
 

@@ -31,9 +31,14 @@ def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
     add = flags.add_argument
-    add("--all", action="store_true", help="a line for every file, where many alike would be folded")
-    add("--save-prompt", metavar="FILE", type=Path, help="write the captured prompt there")
-    add("--save-case", metavar="FILE", type=Path, help="write a conformance case there, with marks for all prose")
+    add("--all", action="store_true", help="list every file instead of counting similar ones")
+    add("--save-prompt", metavar="FILE", type=Path, help="write the captured prompt to FILE")
+    add(
+        "--save-case",
+        metavar="FILE",
+        type=Path,
+        help="write a conformance case to FILE, with all prose replaced by markers",
+    )
     timeout_help = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
     add("--timeout", metavar="SECONDS", type=_parse_seconds, default=DEFAULT_TIMEOUT, help=timeout_help)
     flags.scenario()
@@ -64,7 +69,9 @@ def run(options: argparse.Namespace) -> int:
     if case_export:
         case_export.write(result.case)
     if case_export and not result.agrees and not result.case_differs:
-        warn(f"notice: The difference does not show in {options.save_case}: it depends on the text that marks replace.")
+        warn(
+            f"notice: The difference does not show in {options.save_case}: it depends on text that the markers replace."
+        )
     return 0 if result.agrees else 1
 
 
@@ -106,20 +113,20 @@ def _print_text(result: VerificationResult, working_dir: str, *, show_all: bool)
     name, version = NAMES[result.agent], result.installed_version
     line(bold(name), f" (installed {version}, recorded {result.recorded_version}) in a copy of {working_dir}")
     if result.isolated:
-        line(dim("It ran in a network namespace with nothing but loopback."))
+        line(dim("It ran without network access, in a network namespace that has only loopback."))
     else:
         line(Styled(f"It ran without a network namespace: {result.why_not_isolated}.", "yellow"))
     line()
     _print_files(result.rows, show_all=show_all)
     line()
     if result.left_out:
-        line(bold("Changed for the copy"))
+        line(bold("Changes made to the copy"))
         changes = result.left_out if show_all else _merge_similar_changes(result.left_out)
         for change in changes:
             line(f"  {change.sentence}")
         line()
     prediction = f", ≈{result.predicted_vendor_tokens:,} predicted" if result.predicted_vendor_tokens else ""
-    line(f"The vendor's own text: ≈{result.vendor_tokens:,} tokens measured{prediction}.")
+    line(f"Built-in prompt: ≈{result.vendor_tokens:,} tokens measured{prediction}.")
     if result.agrees:
         line(Styled(f"Agrees: {name} {version} sent what was predicted.", "green"))
     else:

@@ -55,12 +55,12 @@ def rules_to_scope(project: Project, new_chat: Context) -> Iterator[Suggestion]:
     for rule in forgotten.rules:
         key = rule.scope.key
         if len(forgotten.rules) == 1:
-            subject = f"this one has none and is {total:,}"
+            subject = f"this unscoped one takes {total:,}"
         else:
-            subject = f"the {len(forgotten.rules)} without it are {total:,}"
+            subject = f"the {len(forgotten.rules)} unscoped ones take {total:,}"
         message = (
             f"Add `{key}` to this rule. {forgotten.scoped_count:,} rules are scoped, and {subject} of the "
-            f"{new_chat.tokens:,} starting tokens."
+            f"{new_chat.tokens:,} tokens in a new chat."
         )
         yield Suggestion(SuggestionKind.SCOPE_RULE, rule.path, 1, rule.tokens, message, is_upper_bound=True)
 
@@ -74,9 +74,9 @@ def descriptions_to_shorten(indexes: Sequence[Index], start_tokens: int) -> Iter
         return
     longest = [f"{entry.path} ({entry.description_tokens:,})" for entry in too_long[:_LONGEST_DESCRIPTIONS_NAMED]]
     message = (
-        f"Shorten {plural(len(too_long), 'description')} to {_SHORT_DESCRIPTION_TOKENS} tokens, or about 30 words. "
-        f"Indexes are {sum(index.tokens for index in indexes):,} of the {start_tokens:,} starting tokens. "
-        f"The longest {'is' if len(longest) == 1 else 'are'} in {series(longest)}."
+        f"Shorten {plural(len(too_long), 'description')} to {_SHORT_DESCRIPTION_TOKENS} tokens, or about 30 "
+        f"words. Indexes take {sum(index.tokens for index in indexes):,} of the {start_tokens:,} tokens in a new "
+        f"chat. The longest {'is' if len(longest) == 1 else 'are'} in {series(longest)}."
     )
     yield Suggestion(SuggestionKind.SHORTEN_DESCRIPTIONS, too_long[0].path, None, saves, message, is_upper_bound=False)
 
@@ -115,8 +115,8 @@ def rules_to_halve(scoped: Sequence[Scoped], skipped: Collection[str]) -> Iterat
         saves = cost.expected_tokens // 2
         if saves >= _LEAST_SAVED_BY_HALVING and cost.path not in skipped:
             message = (
-                f"Halve its text, or how often it loads. It adds {cost.tokens:,} tokens to about {cost.share:.0%} of "
-                f"chats, for {plural(cost.file_count, 'file')}."
+                f"Make this rule half as long, or make it load half as often. It adds {cost.tokens:,} tokens to "
+                f"about {cost.share:.0%} of chats, and matches {plural(cost.file_count, 'file')}."
             )
             yield Suggestion(SuggestionKind.HALVE_RULE, cost.path, cost.line, saves, message, is_upper_bound=False)
 

@@ -63,7 +63,7 @@ def rewrite(data: bytes, key: str, patterns: Patterns, readers: Mapping[str, Cal
             if candidate_rank == perfect:
                 break
         if source.leading_space and scopes_of[best][0].line is None and patterns:
-            cause = "blank space stands before the front matter, which must open the file"
+            cause = "blank space comes before the front matter, which must be at the top of the file"
             raise source.error(len(source.leading_space), cause)
     warnings = {
         name: _warning(name, scope, key)
@@ -129,9 +129,9 @@ def _follows(scope: Scope, patterns: Patterns) -> bool:
 def _warning(name: str, scope: Scope, key: str) -> str:
     if scope.reach is Reach.MATCHING:
         as_read = series(f'"{pattern}"' for pattern in scope.patterns) or "no pattern"
-        effect = f"will read the patterns as {as_read}" if scope.key == key else f"will go by {as_read}"
+        effect = f"will read the patterns as {as_read}" if scope.key == key else f"will use {as_read}"
     else:
-        effect = "will apply the rule " + ("whatever the files" if scope.reach is Reach.ALWAYS else "to no file")
+        effect = "will apply the rule " + ("to every file" if scope.reach is Reach.ALWAYS else "to no file")
         if scope.why:
             effect += f": {scope.why.rstrip('.')}"
     return f"{name} {effect}." if scope.key == key else f"{name} reads {scope.key}, not {key}, and {effect}."

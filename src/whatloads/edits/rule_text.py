@@ -49,10 +49,10 @@ class RuleText(NamedTuple):
     def check_encodable(self, addition: str, offset: int) -> None:
         """Raise `SaveError` if adding this text at the offset would leave the file in no single encoding."""
         if _UNDECODED_BYTE.search(addition):
-            raise self.error(offset, "a pattern holds a byte that is no character")
+            raise self.error(offset, "a pattern contains a byte that is not a valid character")
         character = _NOT_ASCII.search(addition)
         if character and not self.bom and _UNDECODED_BYTE.search(self.text) and not _NOT_ASCII.search(self.text):
-            raise self.error(offset, f'the file is not UTF-8, so it cannot hold "{character[0]}"')
+            raise self.error(offset, f'the file is not UTF-8, so it cannot contain "{character[0]}"')
 
     @property
     def leading_space(self) -> str:
@@ -78,7 +78,7 @@ class RuleText(NamedTuple):
             raise self.error(opening.start(), "no second --- closes the front matter")
         start, end = opening.end(), closing.start()
         if not _FENCE.match(text, end):
-            raise self.error(end, "more follows the ---, so agents differ on where the front matter ends")
+            raise self.error(end, "text follows the ---, so agents disagree about where the front matter ends")
         if end > LARGEST_HEADER:
             raise self.error(0, f"the front matter is over {LARGEST_HEADER:,} characters long")
         return RuleParts(text[:start], text[start:end], text[end:])

@@ -39,7 +39,7 @@ def save_within(root: str, path: str, before: bytes | None, after: bytes) -> Sav
     with reported(f"{os.path.basename(path)} was not saved"):
         target = paths.from_system(os.path.realpath(path))
         if not paths.is_within(target, root):
-            raise RefusedError(f"{paths.native(target)} lies outside the repository")
+            raise RefusedError(f"{paths.native(target)} is outside the repository")
         refuse_git_folder(paths.relative(target, root))
     return save(path, before, after)
 
@@ -47,7 +47,7 @@ def save_within(root: str, path: str, before: bytes | None, after: bytes) -> Sav
 def refuse_git_folder(path: str) -> None:
     """Raise `RefusedError` for a path inside `.git`. Letter case is ignored, as it is on macOS and Windows."""
     if ".git" in path.lower().split("/"):
-        raise RefusedError("it lies among git's own files")
+        raise RefusedError("it is one of git's own files")
 
 
 def save(path: str, before: bytes | None, after: bytes) -> Saved:
@@ -97,7 +97,7 @@ def _check_unchanged(target: str, expected: bytes) -> os.stat_result:
     except FileNotFoundError:
         raise RefusedError("it was moved or deleted meanwhile") from None
     if not stat.S_ISREG(status.st_mode):
-        raise RefusedError("it is not an ordinary file")
+        raise RefusedError("it is not a regular file")
     with open(target, "rb") as file:
         if file.read(len(expected) + 1) != expected:
             raise RefusedError("it was changed on disk meanwhile")

@@ -62,12 +62,12 @@ class LookupGroup(NamedTuple):
 
 
 _USUAL_GROUPS = {
-    "Global": (Holds.INSTRUCTIONS, "your own habits, in every project"),
+    "Global": (Holds.INSTRUCTIONS, "your personal preferences, in every project"),
     "Memory": (Holds.INSTRUCTIONS, "the agent's own notes on this project"),
     "Project": (Holds.INSTRUCTIONS, "what every session in this project must know"),
     "Rules": (Holds.RULES, "one topic, or one kind of file"),
     "On an attachment": (Holds.INSTRUCTIONS, "what matters only in one folder"),
-    "Skills": (Holds.SKILLS, "know-how that loads only when it is needed"),
+    "Skills": (Holds.SKILLS, "instructions that load only when they are needed"),
     "Commands": (Holds.COMMANDS, "a prompt that you send by typing /name"),
     "Agent definitions": (Holds.AGENT_DEFINITIONS, "an agent with a prompt and tools of its own"),
     "Settings": (Holds.SETTINGS, "changing what loads"),

@@ -41,7 +41,7 @@ Inputs = TypeVarTuple("Inputs")
 class _NoEffect(NamedTuple):
     """Why an attachment loads nothing."""
 
-    why: str = "no scoped rule or nested file covers it"
+    why: str = "no scoped rule or nested file applies to it"
     is_assumed: bool = False
 
 
@@ -264,7 +264,7 @@ class ContextBuilder(Recorder):
 
     def _explain_unlinked(self, skill: symlinks.UnlinkedSkill) -> None:
         link, folder = self.show(skill.link), self.show(paths.parent(skill.path))
-        cause = f"{paths.parent(link)} has links to other skills of its folder, but none to this one"
+        cause = f"{paths.parent(link)} links to the other skills in this folder, but not to this one"
         self._explain_ignored(skill.path, f"{cause}.", self.agent.evidence)
         is_in_a_catalogue = not any(map(self.sources.is_agents_folder, folder.split("/")))
         if skill.is_the_exception or not is_in_a_catalogue:
@@ -345,7 +345,7 @@ class ContextBuilder(Recorder):
         if shown in triggers:
             return Attachment(shown, exists, why_no_effect="")
         why, is_assumed = self._why_no_effect.get(path, _NoEffect())
-        text = f"This attachment pulls in nothing: {why}."
+        text = f"This attachment loads nothing: {why}."
         self._notices[Notice(text, shown, is_assumption=is_assumed, is_routine=True)] = None
         return Attachment(shown, exists, marked_as_assumed(why) if is_assumed else why, is_assumed)
 

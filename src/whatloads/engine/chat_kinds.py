@@ -22,11 +22,11 @@ def chat_kind(agent: Agent, scenario: Scenario) -> ChatKind:
     subagent = scenario.subagent if agent.models_subagents else None
     is_compacted = scenario.compacted and agent.models_compaction and subagent is None
     if scenario.subagent is not None and subagent is None:
-        why = f"What a subagent of {agent.name} gets is not known, so this is the main chat."
+        why = f"whatloads does not know what a subagent of {agent.name} gets, so it shows the main chat."
     elif scenario.compacted and subagent is not None:
-        why = "What survives a subagent's own compaction is not known, so this is its chat before one."
+        why = "whatloads does not know what a subagent keeps after a compaction, so it shows the chat uncompacted."
     elif scenario.compacted and not is_compacted:
-        why = f"What survives a compaction in {agent.name} is not known, so this is the chat before one."
+        why = f"whatloads does not know what {agent.name} keeps after a compaction, so it shows the chat uncompacted."
     else:
         why = ""
     return ChatKind(subagent, is_compacted, why)

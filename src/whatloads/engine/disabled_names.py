@@ -30,7 +30,7 @@ def note_near_misses(
         line = line_of_key(recorder.peek(settings_file), entry)
         effect = f'"{entry}" in {setting} disables nothing'
         cause = f'the skill in {recorder.show(skill.path)} is named "{skill.name}"'
-        recorder.notice(f"{effect}, as {cause}.", settings_file, line)
+        recorder.notice(f"{effect}, because {cause}.", settings_file, line)
         fix = f'Write "{skill.name}".'
         recorder.report(
             Code.IGNORED_SETTING, settings_file, f"name:{entry}", effect, fix, cause=cause, line=line, hint=True

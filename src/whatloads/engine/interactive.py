@@ -9,7 +9,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.scenario import Scenario, Setting
 from whatloads.wording import series
 
-OPTION = Option("interactive", "false: print mode, which shows no dialog, in place of a chat", switch=True)
+OPTION = Option("interactive", "set to false for print (non-interactive) mode, which shows no dialogs", switch=True)
 """An agent whose two modes differ lists this among its options."""
 
 

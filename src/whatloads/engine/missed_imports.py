@@ -44,13 +44,13 @@ def find(recorder: Recorder, folder: str, text: str, start: int) -> MissedImport
     if " " in path:
         cause, fix = "a path ends at its first space", "Give the file a path without spaces, and import that."
     elif written != match["path"]:
-        cause = "quotes are not taken off a path"
+        cause = "quotes are treated as part of the path"
     elif "\\" in written:
         cause = "only / separates the folders of a path"
     elif path != plain:
-        cause = "its accented letters are encoded in another way than in the file's name"
+        cause = "its accented letters are encoded differently from those in the file's name"
     elif following:
-        cause = f'"{following}" counts as part of the path'
+        cause = f'"{following}" is treated as part of the path'
     else:
         return None
     return MissedImport(written, paths.join(folder, path), cause, fix)

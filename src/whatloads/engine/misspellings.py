@@ -161,7 +161,7 @@ def _too_deep(place: _Place, above: Sequence[str], written: Sequence[str]) -> Mi
     folder = "/".join(place.folders)
     cause = f"the subfolders of {folder} are not searched"
     if place.source.kind is FileKind.SKILL:
-        cause = f"a skill must lie exactly one folder below {folder}, not in a group of skills"
+        cause = f"a skill must be exactly one folder below {folder}, not in a group of skills"
     return Mistake(
         kind=place.source.kind,
         base="/".join(above),
@@ -196,14 +196,14 @@ def _describe(place: _Place, above: Sequence[str], written: Sequence[str], meant
 
 def _wrong_folder(name: str, right: str) -> str:
     if odd := oddity(name):
-        return f"the name of the folder {right} holds {odd}"
+        return f"the name of the folder {right} contains {odd}"
     letter_case = ", in that letter case" if name.lower() == right.lower() else ""
     return f"the folder {name} must be named {right}{letter_case}"
 
 
 def _wrong_name(name: str, right: str, place: _Place) -> str:
     if odd := oddity(name):
-        return f"its name holds {odd}"
+        return f"its name contains {odd}"
     if name.startswith(f"{right}."):
         return f"its name has an extra {name.removeprefix(right)}"
     letter_case = ", in that letter case" if name.lower() == right.lower() else ""
@@ -213,5 +213,5 @@ def _wrong_name(name: str, right: str, place: _Place) -> str:
         article = "an" if place.source.kind[0] in "aeiou" else "a"
         return f"{article} {place.source.kind} must be a {place.name.removeprefix('*')} file"
     if place.name.startswith("*"):
-        return f"only {series(place.source.endings, 'or')} files count in {'/'.join(place.folders)}{letter_case}"
+        return f"only {series(place.source.endings, 'or')} files are read in {'/'.join(place.folders)}{letter_case}"
     return f"the name must be {right}{letter_case}"

@@ -19,5 +19,8 @@ def unimported_documents(recorder: Recorder, importer: str) -> dict[str, int]:
 
 
 def mark_unimported(recorder: Recorder, path: str, importer: str, line: int) -> None:
-    reason = f"{recorder.show(importer)} names it with @ on line {line}, but {recorder.agent.name} has no imports."
+    reason = (
+        f"{recorder.show(importer)} refers to it with @ on line {line}, but {recorder.agent.name} does not "
+        "support imports."
+    )
     recorder.set_status(path, Status.IGNORED, reason, cause=importer)

@@ -79,7 +79,7 @@ def _send_requested(
         elif not request.is_typed and skill not in index.entries:
             index.explain_unlisted(builder, skill, assumed=True)
         elif skill not in bodies:
-            why = f"the message holds /{request.name}" if request.is_typed else "the model asks for it"
+            why = f"the message contains /{request.name}" if request.is_typed else "the model asks for it"
             bodies[skill] = send_skill(builder, skill, _fill_in(style.body, skill), f"{why}, so its body is sent.")
     return bodies
 

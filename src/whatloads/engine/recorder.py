@@ -125,7 +125,9 @@ class Recorder:
         except OSError as error:
             kind, cause = self.disk.kind(path), error.strerror or str(error)
             if kind is Kind.LINK and self.is_fenced_off(self.disk.real(path)):
-                self.set_status(path, Status.EXCLUDED, "it links out of the repository, and --no-home leaves that out.")
+                self.set_status(
+                    path, Status.EXCLUDED, "it links outside the repository, and --no-home excludes such files."
+                )
             elif error.errno == errno.EFBIG:
                 self.give_up_if_over_limit(path, front_matter.OverLimit(None, cause))
             elif kind:
@@ -174,7 +176,7 @@ class Recorder:
             return
         if on_disk != path and status.reaches_the_model:
             asked = self.naming.show(path)
-            self.notice(f"The agent asks for it as {asked}, which works only on a disk that ignores letter case.", path)
+            self.notice(f"The agent asks for it as {asked}, which works only on a case-insensitive file system.", path)
         shown_cause = self.show(cause) if cause else None
         self._file_statuses[on_disk] = FileStatus(
             self.naming.show(on_disk), status, reason, evidence or self.agent.evidence, line, shown_cause, text

@@ -26,7 +26,7 @@ def read_settings(
         return None
     content = recorder.read(path)
     if content is None:
-        return ParseError(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
+        return ParseError(None, "this file cannot be read", "unreadable", "Make it a regular, readable file.")
     settings = recorder.parse(path, content, parser)
     if isinstance(settings, ParseError):
         recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)

@@ -142,7 +142,7 @@ class SourceTable:
         return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
 
     def not_read_here(self, agent: str, readers: Sequence[str]) -> str:
-        return f"{self._profiles[agent].name} does not read this place{self.who_reads(agent, readers)}"
+        return f"{self._profiles[agent].name} does not read this location{self.who_reads(agent, readers)}"
 
     def _classify(self, root: str, path: str) -> Candidate | None:
         """`path` counts from `root`. If it fits several sources, those that begin furthest left count."""
@@ -215,7 +215,7 @@ class SourceTable:
         if paths.parent(meant.path) == paths.parent(candidate.path):
             cause = f"no agent looks for this name, only for {paths.name(meant_path)}"
         else:
-            cause = f"it lies in the wrong folder, and counts only as {meant_path}"
+            cause = f"it is in the wrong folder, and is read only as {meant_path}"
         base = meant.base.removeprefix("/")
         return Mistake(kind=meant.kind, base=base, meant=meant_path, cause=cause, is_misspelt=False)
 

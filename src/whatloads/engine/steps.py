@@ -15,7 +15,7 @@ from whatloads.model import Part, Status
 from whatloads.wording import did_you_mean, nearest, plural, series
 
 LONGEST_ATTACHMENT = 1024 * 1024
-SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
+SORTED_ORDER = "The agent reads the files of a folder in file system order. whatloads sorts them by name."
 
 
 class Match(NamedTuple):
@@ -30,7 +30,7 @@ def folder_name(skill_file: str) -> str:
 def mark_if_garbled(recorder: Recorder, path: str, data: bytes) -> None:
     """Mark a UTF-16 file as broken, for an agent that reads every file as UTF-8."""
     if is_utf16(data):
-        reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
+        reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets garbled text; save it as UTF-8."
         recorder.set_status(path, Status.BROKEN, reason, line=1)
 
 
@@ -67,7 +67,7 @@ def first_match(
         for attachment in builder.scenario.attachments:
             pattern = match(attachment)
             if pattern and first:
-                why = f"it fits {builder.show(rule)}, which {builder.show(first.attachment)} already loaded"
+                why = f"it matches {builder.show(rule)}, which {builder.show(first.attachment)} already loaded"
                 builder.explain_no_effect(attachment, why)
             elif pattern:
                 first = Match(attachment, pattern)

@@ -23,8 +23,12 @@ class TextLink(NamedTuple):
     @property
     def effect(self) -> str:
         origin = ", like a link that git has checked out as text" if self.is_by_git else ""
-        loss = "the agent finds no folder here" if self.is_folder else "the agent reads those words and not that file"
-        return f"This file holds only the path {self.target}{origin}, so {loss}"
+        loss = (
+            "the agent finds no folder here"
+            if self.is_folder
+            else "the agent reads that path as text, and not the file"
+        )
+        return f"This file contains only the path {self.target}{origin}, so {loss}"
 
     def fix(self, shown_path: str) -> str:
         if not self.is_by_git:

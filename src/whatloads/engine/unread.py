@@ -82,8 +82,8 @@ def why_outside(profile: Profile, candidate: Candidate, naming: paths.Naming) ->
     if from_home.startswith("."):  # This is an agent's personal folder, and no project.
         return None
     if paths.is_within(naming.root, candidate.base):
-        return f"it lies above the git root, where {profile.name} does not look for this {candidate.kind}"
-    return "it lies outside the repository, in a folder that is neither the working directory nor above it"
+        return f"it is above the git root, where {profile.name} does not look for this {candidate.kind}"
+    return "it is outside the repository, in a folder that is neither the working directory nor above it"
 
 
 def _reason(recorder: Recorder, position: Position, candidate: Candidate, why: str | None) -> str | None:
@@ -116,9 +116,9 @@ def _why_out_of_reach(position: Position, candidate: Candidate, source: Source, 
         return None
     if Root.PARENTS not in source.roots:
         what = f"{source.kind}s in {place} are" if source.names else f"{place} is"
-        return f"only the working directory's own {what} read, and no folder above or below it counts"
+        return f"only the working directory's own {what} read, and no folder above or below it is searched"
     if not paths.is_within(position.working_dir, candidate.base):
-        return f"{place} counts only in the working directory and above it, even after a read here"
+        return f"{place} is read only in the working directory and its parents, even after the model reads a file here"
     return None
 
 
@@ -127,5 +127,5 @@ def _why_too_deep(candidate: Candidate, source: Source, place: str) -> str | Non
     if "**/" in source.pattern or depth == source.pattern.count("/"):
         return None
     if source.kind is FileKind.SKILL:
-        return f"a skill must lie exactly one folder below {place}, not in a group of skills"
+        return f"a skill must be exactly one folder below {place}, not in a group of skills"
     return f"the subfolders of {place} are not searched"

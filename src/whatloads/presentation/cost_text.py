@@ -7,7 +7,7 @@ from whatloads.wording import capitalised, plural
 NEW_CHAT = "In every chat"
 RULES = "Scoped rules"
 SUGGESTIONS = "Suggestions"
-NO_SUGGESTIONS = "whatloads sees no large saving here."
+NO_SUGGESTIONS = "whatloads found no large savings."
 ABOUT_SAVINGS = "Each saving is an estimate for an average chat. Savings in one file may overlap."
 _FEW_COMMITS = 20
 
@@ -21,7 +21,7 @@ def summary(breakdown: Breakdown) -> list[str]:
     if breakdown.rules:
         sentences.append(f"Scoped rules add {about(breakdown.expected_tokens)} to an average chat.")
     if breakdown.scenario_tokens is not None:
-        sentences.append(f"With your attachments, skills and message, it has {about(breakdown.scenario_tokens)}.")
+        sentences.append(f"With your attachments, skills and message, the chat has {about(breakdown.scenario_tokens)}.")
     return sentences
 
 

@@ -154,7 +154,7 @@ def _file_result(evidence: _FileEvidence, files: CopiedFiles) -> FileResult:
     if evidence.order_details:
         observed += ", out of order"
     elif details and observed == predicted:
-        observed += ", other text"
+        observed += ", different text"
     detail = "; ".join(details[:_MAX_DETAILS])
     return FileResult(evidence.display_name, predicted, observed, agrees=not details, detail=detail)
 

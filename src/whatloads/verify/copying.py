@@ -154,7 +154,7 @@ class _Copier:
         if filters is None or may_declare_programs:
             if is_used:
                 self._files[copy_path] = b""
-                self._changes[shown_path] = "emptied, because such a file can run something or hold a secret"
+                self._changes[shown_path] = "emptied, because such a file can run something or contain a secret"
             elif not _IN_SKILLS_FOLDER.search(shown_path):  # A skill's support files are too many to name.
                 self._changes[shown_path] = "left out"
             return

@@ -58,7 +58,7 @@ class LaunchSetup:
             destination = folder / paths.relative(path, self.root)
             is_inside = Path(os.path.realpath(destination)).is_relative_to(real_folder)
             if not paths.is_within(path, self.root) or not is_inside:
-                raise OSError(f"{path} lies outside the scratch folder")
+                raise OSError(f"{path} is outside the scratch folder")
             destination.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(entry, Symlink):
                 destination.symlink_to(entry.target.replace("/", os.sep), target_is_directory=entry.to_folder)

@@ -84,7 +84,9 @@ class AgentLauncher:
             self._wait_until(lambda: program.process.poll() is not None, goal="print its version")
         version = re.search(r"\b\d+\.\d+\.\d+(?:-[\w.]*\w)?", self.sandbox.output_tail())
         if program.process.returncode or not version:
-            raise UsageError(f"{self._program} --version gave no version of {self._agent_name}.{self._quoted_output()}")
+            raise UsageError(
+                f"{self._program} --version did not print a version of {self._agent_name}.{self._quoted_output()}"
+            )
         return version[0]
 
     def prepare(self, setup: LaunchSetup) -> None:
@@ -143,7 +145,7 @@ class AgentLauncher:
         for path, data in files.items():
             real_path = disk.real(path)
             if not paths.is_within(real_path, self.root):
-                raise UsageError(f"{path} leads out of the scratch copy.")
+                raise UsageError(f"{path} points outside the scratch copy.")
             destination = self.sandbox.folder / paths.relative(real_path, self.root)
             destination.parent.mkdir(parents=True, exist_ok=True)
             destination.write_bytes(data)
@@ -157,13 +159,13 @@ class AgentLauncher:
             if time.monotonic() > deadline:
                 if recorder:
                     self._raise_if_unknown_api(recorder)
-                message = f"{self._agent_name} did not {goal} within {self._timeout:g} s; --timeout allows more."
+                message = f"{self._agent_name} did not {goal} within {self._timeout:g} s. Use --timeout to wait longer."
                 raise UsageError(message + self._quoted_output())
 
     def _raise_if_unknown_api(self, recorder: Recorder) -> None:
-        message = f"{self._agent_name} speaks an API that this version of whatloads does not know"
+        message = f"{self._agent_name} uses an API that this version of whatloads does not know"
         if recorder.request_error:
-            raise UsageError(f"{message}: its request has another shape ({recorder.request_error}).")
+            raise UsageError(f"{message}: its request has an unexpected format ({recorder.request_error}).")
         if recorder.first_unknown_path is not None and not recorder.requests:
             raise UsageError(f"{message}: it posted to {recorder.first_unknown_path}, not {self.driver.api.path}.")
 
@@ -210,7 +212,7 @@ def open_launcher(
     try:
         sandbox = ProcessSandbox(needed_paths, driver.system_folders, private_folders)
     except OSError as error:
-        raise UsageError(f"No scratch folder can be made: {error}.") from None
+        raise UsageError(f"A scratch folder cannot be created: {error}.") from None
     with _removing_new_empty_folders(driver.leftover_folders), sandbox:
         yield AgentLauncher(
             driver,

@@ -85,7 +85,7 @@ def verify(
             why_not_isolated=why_not_isolated,
         )
         if with_case:
-            progress("Recording the case, with marks in place of its text")
+            progress("Recording the case, with markers instead of its text")
             case = record_case(launcher, copy, comparison.sent_paths, result, project.machine.home)
             result = replace(result, case=case.yaml, case_differs=case.differs_from_prediction)
         launcher.check_stopped()
@@ -114,9 +114,9 @@ def _refuse_unfiltered_settings(launcher: AgentLauncher, project: Project) -> No
     for system_folder in launcher.driver.system_folders:
         folder = paths.child(project.machine.system_root, system_folder)
         if any(not name.endswith(".md") and not name.startswith(".") for name in project.disk().names(folder)):
-            raise UsageError(f"{folder} holds settings that could run something or name an account, and {reason}.")
+            raise UsageError(f"{folder} contains settings that could run something or name an account, and {reason}.")
     for folder in paths.upward(paths.parent(launcher.root)):
         for name in launcher.driver.unsafe_in_parents:
             path = paths.child(folder, name)
             if os.path.lexists(path):
-                raise UsageError(f"{path} lies above the scratch copy, and {reason}. Point TMPDIR elsewhere.")
+                raise UsageError(f"{path} is above the scratch copy, and {reason}. Point TMPDIR elsewhere.")

@@ -118,7 +118,7 @@ class ProcessSandbox:
     def _try_namespaces(self) -> str:
         """Returns the reason why namespaces cannot be set up, or "" if they can."""
         if sys.platform != "linux":
-            return "only Linux offers one"
+            return "only Linux has network namespaces"
         try:
             with self.run(lambda url: Command(argv=(), env={}, cwd="/")):
                 return ""

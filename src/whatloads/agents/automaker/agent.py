@@ -77,10 +77,10 @@ AGENT = Agent(
     evidence=Evidence.SOURCE,
     options=(
         Option("mode", "chat (default) or feature", members=("chat", "feature")),
-        Option(_AUTO_LOAD, "the global setting; the project's settings.json beats it", switch=True),
+        Option(_AUTO_LOAD, "the global setting; the project's settings.json overrides it", switch=True),
     ),
     definition_option=None,
-    message_hint="the task, whose words choose the memory",
+    message_hint="the task; its words decide which memory files load",
     first_file=".automaker/context/rules.md",
     assemble=assemble,
     lookup_groups=lookup_groups.ALL,

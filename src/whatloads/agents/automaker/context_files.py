@@ -37,7 +37,9 @@ def read(builder: ContextBuilder) -> list[ContextFile]:
             for nested in builder.walk(path):
                 builder.set_status(nested, Status.IGNORED, f"subfolders of {CONTEXT.folder} are not searched.")
         elif path != metadata:
-            builder.set_status(path, Status.IGNORED, f"only names that end in .md or .txt count in {CONTEXT.folder}.")
+            builder.set_status(
+                path, Status.IGNORED, f"only names that end in .md or .txt are read in {CONTEXT.folder}."
+            )
 
     has_metadata = builder.record_lookup(lookup_groups.SETTINGS.title, metadata)
     entries = _read_metadata(builder, metadata) if has_metadata and texts else {}
@@ -110,6 +112,6 @@ def load(builder: ContextBuilder, files: list[ContextFile], *, claude_md_dropped
 def _report_unless_copied(builder: ContextBuilder, dropped: ContextFile) -> None:
     """Nothing is lost if the root's CLAUDE.md, which Claude Code loads, holds the same text."""
     if dropped.text.strip() not in text_of(builder, paths.child(builder.working_dir, "CLAUDE.md")):
-        effect, cause = "This file never reaches the model", "`autoLoadClaudeMd` removes one of this name"
+        effect, cause = "This file never reaches the model", "`autoLoadClaudeMd` removes a context file with this name"
         fix = "Rename it, or move its text to the root's CLAUDE.md."
         builder.report(Code.NEVER_LOADS, dropped.path, "name", effect, fix, cause=cause)

@@ -64,7 +64,7 @@ def load(builder: ContextBuilder, *, is_chat: bool, dropped_by: str | None) -> l
             builder.set_status(path, Status.LOADED, f"{why_wanted[path]}.")
             parts.append(builder.part("Memory", path, text))
         elif path in why_wanted:
-            reason = f"memory holds {_MOST_FILES} files, and others came first."
+            reason = f"only {_MOST_FILES} memory files load, and others came first."
             builder.set_status(path, Status.EXCLUDED, reason, text=text)
         else:
             reason = "it loads once a word of the message is in its name, tags, relevantTo or summary."
@@ -115,7 +115,7 @@ def _wanted_for_any_task(recorder: Recorder, ranked: list[_Memory]) -> dict[str,
             why_wanted.setdefault(memory.path, why)
     for path in list(why_wanted)[_MOST_FILES:]:
         effect = "This memory can be left out though it is important"
-        cause = f"{len(why_wanted)} files claim {_MOST_FILES} places"
+        cause = f"{len(why_wanted)} files qualify, and only {_MOST_FILES} load"
         fix = f"Lower the `importance` of some to less than {_HIGH_IMPORTANCE}."
         recorder.report(Code.NEVER_LOADS, path, "budget", effect, fix, cause=cause)
     return why_wanted

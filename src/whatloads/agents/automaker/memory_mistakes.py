@@ -21,7 +21,7 @@ class Mistake(NamedTuple):
 
 def mistakes_in(data: bytes, *, is_always_chosen: bool = False) -> Iterator[Mistake]:
     if as_utf8(data).startswith(f"{BOM}---"):
-        effect = "Its front matter is sent as text and helps no task to find it"
+        effect = "Its front matter is sent as text, and is not used to match tasks"
         yield Mistake(effect, parse_errors.BEHIND_BOM, Code.GARBLED_TEXT)
         return
     if is_always_chosen:
@@ -31,9 +31,9 @@ def mistakes_in(data: bytes, *, is_always_chosen: bool = False) -> Iterator[Mist
     if re.fullmatch(r"[\d.]+", header.string("importance") or ""):
         line, cause = header.lines.get("importance"), "a number in quotes is not read"
         error = ParseError(line, cause, "type:importance", "Remove the quotes.")
-        yield Mistake("This memory counts as of middling importance", error)
+        yield Mistake("This memory is treated as having medium importance", error)
     for key, words in (("tags", file.tags), ("relevantTo", file.relevant_to)):
-        effect, line = f"No task finds this memory by its `{key}`", header.lines.get(key)
+        effect, line = f"No task matches this memory by its `{key}`", header.lines.get(key)
         if header.values.get(key) and not any(words):
             cause, fix = "only a list on one line is read", f"Write `{key}: [one, two]`."
             yield Mistake(effect, ParseError(line, cause, f"type:{key}", fix))

@@ -30,4 +30,4 @@ def _explain_memory_folder(builder: ContextBuilder, folder: str) -> None:
         if paths.parent(path) != folder:
             builder.set_status(path, Status.IGNORED, f"subfolders of {MEMORY.folder} are not searched.")
         elif not path.lower().endswith(memory.ENDINGS):
-            builder.set_status(path, Status.IGNORED, f"only names that end in .md count in {MEMORY.folder}.")
+            builder.set_status(path, Status.IGNORED, f"only names that end in .md are read in {MEMORY.folder}.")

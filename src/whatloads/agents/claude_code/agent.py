@@ -48,7 +48,7 @@ def assemble(builder: ContextBuilder) -> None:
         launch = builder.shared(_with_model, launch, role.model)
     builder.model, builder.context_window = launch.model.name, launch.model.window
     if launch.model.assumed_like:
-        budgets = f"it is given the budgets and order of {launch.model.assumed_like}"
+        budgets = f"it is assumed to have the budgets and order of {launch.model.assumed_like}"
         builder.notice(f"The model {launch.model.name} was not measured; {budgets}.", assumed=True)
     # What loads at the start is settled first, although the message's mentions come before it in the prompt.
     instructions = Instructions(builder, launch, role.why_no_start_files)
@@ -114,18 +114,21 @@ AGENT = Agent(
     options=(
         Option("agent", "the subagent that runs the main conversation"),
         Option("model", "claude-opus-5-6 (default), claude-sonnet-4-5, or another"),
-        Option("add-dir", "further folders, as a comma list", is_list=True),
-        Option("plugin-dir", "plugin folders, as a comma list", is_list=True),
+        Option("add-dir", "additional folders, separated by commas", is_list=True),
+        Option("plugin-dir", "plugin folders, separated by commas", is_list=True),
         Option(
-            "setting-sources", "which of user,project,local count (default: all)", is_list=True, members=SETTING_SOURCES
+            "setting-sources",
+            "which settings to load: user, project, local (default: all)",
+            is_list=True,
+            members=SETTING_SOURCES,
         ),
-        Option("settings", "further settings, as JSON or a file"),
-        Option("system-prompt", "text in place of the base prompt"),
-        Option("system-prompt-file", "a file in place of the base prompt"),
-        Option("append-system-prompt", "text after the base prompt"),
-        Option("append-system-prompt-file", "a file after the base prompt"),
+        Option("settings", "additional settings, as JSON or a file"),
+        Option("system-prompt", "text that replaces the base prompt"),
+        Option("system-prompt-file", "a file that replaces the base prompt"),
+        Option("append-system-prompt", "text to append to the base prompt"),
+        Option("append-system-prompt-file", "a file to append to the base prompt"),
         Option("safe-mode", "no instruction files, memory, skills or subagents", switch=True),
-        Option("bare", "as safe-mode, and no mentions", switch=True),
+        Option("bare", "like safe-mode, and @ mentions are not read either", switch=True),
         Option("disable-slash-commands", "no skills or commands", switch=True),
         interactive.OPTION,
     ),

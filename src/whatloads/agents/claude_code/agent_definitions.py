@@ -123,7 +123,7 @@ def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -
                 subagent.path,
                 "key:omitClaudeMd",
                 "This subagent gets no instruction files and no memory",
-                "Remove `omitClaudeMd`, unless that is meant.",
+                "Remove `omitClaudeMd`, unless this is intended.",
                 cause="`omitClaudeMd` is on",
                 line=header.lines["omitClaudeMd"],
                 hint=True,
@@ -152,7 +152,7 @@ def _mark_skipped(recorder: Recorder, path: str, header: Header, error: ParseErr
     if is_utf16(recorder.peek(path)):
         error, is_hint = ParseError(1, "it is saved as UTF-16", "utf-16", "Save the file as UTF-8."), False
     recorder.set_status(path, Status.BROKEN, f"{error}, so the subagent is skipped.", line=error.line)
-    effect = "This file is never offered as a subagent"
+    effect = "This file is never available as a subagent"
     recorder.report(
         Code.NEVER_LOADS, path, error.key, effect, error.fix, cause=error.cause, line=error.line, hint=is_hint
     )
@@ -172,7 +172,7 @@ def _error_in(header: Header) -> ParseError | None:
     name = header.string("name") or ""
     if ":" in name or name.startswith("-"):
         fix = "Give it a `name` of letters, digits and inner dashes."
-        return ParseError(header.lines["name"], "its name holds a colon or begins with a dash", "name", fix)
+        return ParseError(header.lines["name"], "its name contains a colon or begins with a dash", "name", fix)
     return None
 
 
@@ -185,7 +185,7 @@ def _mark_loser(recorder: Recorder, loser: Subagent, winner: Subagent) -> None:
             Code.SHADOWED,
             loser.path,
             f"by:{shown}",
-            "This subagent is never offered",
+            "This subagent is never available",
             "Give it a `name` of its own.",
             cause=f'{shown} has the same name, "{winner.name}"',
             line=loser.header.lines.get("name"),
@@ -204,7 +204,7 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
             return full_name
     if not option:
         file = launch.settings.strongest_file("agent")
-        builder.notice(f'{file.name} names the agent "{name}", and there is none of that name.')
+        builder.notice(f'{file.name} names the agent "{name}", and none has that name.')
         if not switch:
             launch.settings.report_unknown_name(builder, "agent", "subagent", known)
     elif switch:
@@ -225,10 +225,10 @@ def _chosen_by_plugin(recorder: Recorder, launch: Launch, known: Sequence[str]) 
         written = dig(content.parsed(strict_json), "agent") if content else None
         name = next((name for name in (written, f"{plugin.name}:{written}") if name in known), None)
         if written and name:
-            effect = f"The plugin {plugin.id} puts its agent {name} in place of the base prompt"
+            effect = f"The plugin {plugin.id} replaces the base prompt with its agent {name}"
             line = line_of_key(recorder.peek(path), "agent")
             recorder.notice(f"{effect}.", path, line)
-            fix = "Turn the plugin off or set `agent` in your settings, unless that is meant."
+            fix = "Turn the plugin off or set `agent` in your settings, unless this is intended."
             recorder.report(Code.SHADOWED, path, "key:agent", effect, fix, line=line, hint=True)
             return name
     return ""
@@ -258,12 +258,12 @@ def _listing(recorder: Recorder, catalog: Catalog[DefinitionFolder], access: _Ac
 
 
 def _why_listed(header: Header) -> str:
-    gets = "no instruction files" if header.values.get("omitClaudeMd") is True else "the start files"
+    gets = "no instruction files" if header.values.get("omitClaudeMd") is True else "the instruction files"
     if skills := header.words("skills"):
-        gets += f" and the skills {series(skills, most=3)}"
+        gets += f", plus the skills {series(skills, most=3)}"
     if header.string("memory"):
         gets += ", and its own memory after about 2,700 tokens of built-in text"
-    return f"only its description is sent; once dispatched, it gets its body, {gets}."
+    return f"only its description is sent; once dispatched, it gets its body and {gets}."
 
 
 def _tools_in_words(header: Header) -> str:

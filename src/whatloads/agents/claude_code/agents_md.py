@@ -40,7 +40,7 @@ class AgentsMd:
     def why_read(self) -> str:
         if self.mode == _BOTH:
             return f"the mode {_BOTH} reads AGENTS.md too"
-        return "AGENTS.md is read because no CLAUDE file loads at the start"
+        return "AGENTS.md is read because no CLAUDE file loads at startup"
 
     def read_at_start(self, reader: Reader, folders: Iterable[str]) -> FilesByFolder:
         return {folder: self._read(reader, lookup_groups.PROJECT, folder, self.claude_files) for folder in folders}
@@ -79,7 +79,7 @@ class AgentsMd:
         if claude_files and self.mode != _BOTH:
             names = series(map(recorder.show, claude_files), most=2)
             verb = "turns" if len(claude_files) == 1 else "turn"
-            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
+            reason = f"{names} {verb} AGENTS.md off; importing it from a CLAUDE file would load it."
             if miss := reader.log.missed.get(recorder.disk.real(path)):
                 reason = f"{names} {verb} AGENTS.md off, and {miss.explanation(recorder)}."
             recorder.set_status(path, Status.SHADOWED, reason, cause=claude_files[0])
@@ -99,7 +99,7 @@ def read_mode(recorder: Recorder, launch: Launch) -> object:
     for value, file in launch.settings.each(*MODE_KEYS):
         if file.belongs_to_project:
             recorder.notice(
-                "It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path
+                "It sets the AGENTS.md mode, which only user settings and the option `settings` can do.", file.path
             )
         else:
             mode = value

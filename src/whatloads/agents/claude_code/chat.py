@@ -133,7 +133,7 @@ class Chat:
     def _send_body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
         builder = self.builder
         if skill.header.string("context") == "fork":
-            notice = "Its context is fork, so its body goes to a subagent and not into this prompt."
+            notice = "It has `context: fork`, so its body goes to a subagent and not into this prompt."
             builder.notice(notice, skill.path, skill.header.lines["context"])
             return []
         text = skill_body.render(skill, arguments, builder.working_dir)
@@ -169,7 +169,7 @@ class Chat:
             parts += contents if mention in typed else [_as_part_of_skill(part, layer) for part in contents]
         triggered = [agents_md + files for files, agents_md in map(self._triggered_by, accesses)]
         if sum(map(bool, triggered)) > 1:
-            builder.notice("Several mentions load files; in Claude Code their order is a race.")
+            builder.notice("Several mentions load files; in Claude Code their order is unpredictable.")
         return parts + [part for loaded in triggered for part in loaded]
 
     def _parse_mentions(self, text: str) -> Iterator[_Mention]:
@@ -187,7 +187,9 @@ class Chat:
             return []
         if self.instructions.is_not_repeated(path):
             if is_typed:
-                builder.notice("The message mentions it, but a chat does not send a start file again.", path)
+                builder.notice(
+                    "The message mentions it, but a chat does not resend a file that loaded at startup.", path
+                )
             return []
         if builder.disk.is_folder(path):
             listing = "\n".join(builder.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
@@ -211,7 +213,10 @@ class Chat:
         if self.instructions.is_known(path):
             builder.notice("It is mentioned though the model has it already, so it is sent twice.", path)
             if is_typed:
-                effect, cause = "The model gets this file twice", "the message mentions it though it is loaded"
+                effect, cause = (
+                    "The model gets this file twice",
+                    "the message mentions it although it is already loaded",
+                )
                 builder.report(Code.DUPLICATE_TEXT, path, "mention", effect, "Name it without the `@`.", cause=cause)
         mentioner = "the message" if is_typed else "a skill in use"
         builder.set_status(path, Status.LOADED, f"{mentioner} mentions it with @.")
@@ -258,7 +263,7 @@ class Chat:
             builder.explain_no_effect(path, "only a file under the working directory loads anything")
             return [], []
         if switch := self.launch.no_attachments_switch:
-            builder.explain_no_effect(path, f"{switch} keeps a read from loading anything")
+            builder.explain_no_effect(path, f"{switch} stops file reads from loading anything")
             return [], []
         if switch := self.launch.no_files_switch:
             builder.explain_no_effect(path, f"{switch} turns all instruction files off")

@@ -19,12 +19,13 @@ _CHARACTERS_FOR_SKILLS = 100_000
 _NOTICE_OF_A_CUT = 100
 """The notice that ends a skill which is cut has this many characters, and they count toward both limits."""
 _TIMES_ASSUMED = (
-    "A compaction restores the five files that were modified last. whatloads goes by the times on disk now; "
-    "each file that the chat edits pushes an older one out."
+    "A compaction restores the five files that were modified last. whatloads uses the current times on disk; each "
+    "file that the chat edits pushes an older one out."
 )
 _ORDER_ASSUMED = (
-    "A compaction restores the five files that were modified last. Times differ between checkouts, so whatloads takes "
-    "the files that were read to be the newest, and then the instruction files in the order in which they load."
+    "A compaction restores the five files that were modified last. Times differ between checkouts, so whatloads "
+    "assumes that the files that were read are the newest, followed by the instruction files in the order in "
+    "which they load."
 )
 
 
@@ -143,7 +144,7 @@ class CompactedChat(Chat):
         self._seen[path] = _SeenFile(FileAccess(path, _FILES_LAYER, hook=""))
 
     def _send_mention(self, path: str, lines: list[str], first: int, *, is_typed: bool) -> list[Part]:
-        reason = "its text is lost in a compaction, as that of every mentioned file is; a new mention sends it again."
+        reason = "its text is lost in a compaction, like that of every mentioned file; mentioning it sends it again."
         self.builder.set_status(path, Status.WAITING, reason)
         return [self.builder.chat("", path)]
 

@@ -83,9 +83,9 @@ def with_switches(launch: Launch, folder: DefinitionFolder, plural_noun: str, su
 
 def why_wins(winner: DefinitionFolder, loser: DefinitionFolder) -> str:
     if winner.origin != loser.origin:
-        return f"{_WHOSE[winner.origin]} beats {_WHOSE[loser.origin]}"
+        return f"{_WHOSE[winner.origin]} overrides {_WHOSE[loser.origin]}"
     if winner.origin is Origin.PROJECT and winner.path != loser.path:
-        return "lies nearer the working directory"
+        return "is nearer the working directory"
     return "is found first"
 
 
@@ -101,7 +101,7 @@ def read(
         recorder.set_status(path, Status.EXCLUDED, f"{folder.why_off}.")
         return None
     if (size := recorder.disk.size(path)) > largest:
-        cause = f"it has {size:,} bytes, and such a file is skipped over {largest:,}"
+        cause = f"it has {size:,} bytes, and such a file is skipped if it has more than {largest:,}"
         recorder.set_status(path, Status.EXCLUDED, f"{cause}.")
         code = Code.SKILL_DROPPED if paths.name(path) == "SKILL.md" else Code.NEVER_LOADS
         recorder.report(

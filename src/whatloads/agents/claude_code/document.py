@@ -66,7 +66,7 @@ def _misplaced_header(text: str, header: Header) -> ParseError | None:
     stray = None if header.present else _STRAY_HEADER.search(text)
     if not stray or stray.start() > _NEAR_THE_TOP:
         return None
-    return ParseError(1, "something stands above its first ---" if stray.start() else "no second --- closes it")
+    return ParseError(1, "there is text above its first ---" if stray.start() else "no second --- closes it")
 
 
 def _split(text: str) -> DefinitionFile:

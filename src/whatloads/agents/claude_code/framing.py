@@ -71,7 +71,7 @@ def why_unscoped(document: Document) -> str:
 
 def _why_no_scope(value: Value) -> str:
     if patterns := claude.patterns(value):
-        return f"holds only {steps.quoted(patterns)}, which narrows nothing"
+        return f"contains only {steps.quoted(patterns)}, which matches every file"
     items = value if isinstance(value, list) else [value]
     if all(item is None or isinstance(item, str) for item in items):
         return "is empty"
@@ -94,7 +94,9 @@ def on_read(recorder: Recorder, launch: Launch, load: Load, access: FileAccess) 
     kept = whole_lines(text, longest)
     if kept == text:
         return [_part(recorder, file, as_reminder(file), access)]
-    cut = mark_truncated(recorder, file.path, text, kept, f"a file that a read loads is cut at {longest:,} characters")
+    cut = mark_truncated(
+        recorder, file.path, text, kept, f"a file that is triggered by a read is cut at {longest:,} characters"
+    )
     part = _part(recorder, file, f"<system-reminder>\n{_heading(file)}{kept}\n\n", access, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
@@ -125,7 +127,10 @@ def as_hook_output(recorder: Recorder, load: Load, access: FileAccess) -> list[P
 def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:
     """Give a file that is cut its status and its problem. Return the words for the part's `cut`."""
     cut = steps.mark_truncated(recorder, path, whole, kept, limit)
-    effect, fix = "The model misses the end of this file", "Shorten it, or move the rest to a file that it names."
+    effect, fix = (
+        "The model misses the end of this file",
+        "Shorten it, or move the rest to another file and refer to that.",
+    )
     recorder.report(Code.TRUNCATED, path, "size", effect, fix, cause=f"{limit}: {cut}", line=line_count(kept))
     return cut
 

@@ -21,7 +21,7 @@ from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
 
-_NOT_ON_A_WRITE = "a write or an edit without a read does not load it"
+_NOT_ON_A_WRITE = "writing or editing a file without reading it does not load it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ class Instructions:
         for rules, base in self._candidates(path, is_global=True):
             loads += self._matching(rules, base, path)
         for folder, files in nested.items():
-            why = f"{builder.show(path)} lies under {builder.show(folder)}/, whose files come with a read there"
+            why = f"{builder.show(path)} is under {builder.show(folder)}/, whose files load when a file there is read"
             loads += [Load(file, why) for file in files if not file.scope]
             rules = [file for file in files if file.scope]
             if builder.probe:
@@ -127,7 +127,7 @@ class Instructions:
                 _mark_waiting(builder, rule, folder)
             trigger = f"it loads once a file under {builder.show(folder)}/ is read or mentioned"
             if paths.name(folder) == ".claude":
-                trigger = f"it is not looked for inside .claude at the start, so {trigger}"
+                trigger = f"it is not looked for inside .claude at startup, so {trigger}"
             self._mark_waiting_for_folder(own_files, trigger)
             self._mark_waiting_for_folder(agents_md, f"{trigger}; {_NOT_ON_A_WRITE}")
 
@@ -169,7 +169,7 @@ class Instructions:
         builder, agents_md = self._builder, self._start.agents_md
         why = f"{agents_md.why_read}; {_NOT_ON_A_WRITE}"
         loads = [
-            Load(file, f"{builder.show(access.path)} lies under {builder.show(folder)}/, and {why}")
+            Load(file, f"{builder.show(access.path)} is under {builder.show(folder)}/, and {why}")
             for folder, files in agents_md.read_nested(self._reader(Pass.AGENTS_MD), nested).items()
             for file in files
         ]
@@ -242,7 +242,7 @@ def _wait_for_match(_recorder: Recorder, group: RuleGroup) -> _WaitingRules:
 def _mark_waiting(recorder: Recorder, rule: InstructionFile, base: str) -> None:
     line = rule.scope_line
     if rule.document.was_repaired and (rule.document.header.string("paths") or "").startswith("["):
-        recorder.notice("paths is not a valid list, so it is taken as one string, brackets included.", rule.path, line)
+        recorder.notice("paths is not a valid list, so it is read as one string, brackets included.", rule.path, line)
     under = "" if base == recorder.naming.root else f" under {recorder.show(base)}/"
     patterns = steps.quoted(rule.scope.values())
     reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."

@@ -208,7 +208,7 @@ class Launch:
 
         at_root = paths.child(self.git_root or self.working_dir, PROJECT_SETTINGS)
         if all(path != at_root for _, path in places) and recorder.disk.is_file(at_root):
-            reason = "only the working directory's settings.json counts, not one above it."
+            reason = "only the working directory's settings.json is read, not one above it."
             recorder.set_status(at_root, Status.IGNORED, reason)
         return LayeredSettings(tuple(filter(None, files)))
 

@@ -2,30 +2,32 @@
 
 from whatloads.engine.agent import Combine, usual_group
 
-GLOBAL = usual_group("Global", Combine.ADD, "All add up: first your organization's files, then your own.")
+GLOBAL = usual_group("Global", Combine.ADD, "All are sent: first your organization's files, then your own.")
 PROJECT = usual_group(
-    "Project", Combine.ADD, "All add up, outermost folder first; any CLAUDE file turns AGENTS.md off."
+    "Project", Combine.ADD, "All are sent, outermost folder first; any CLAUDE file turns AGENTS.md off."
 )
-RULES = usual_group("Rules", Combine.ADD, 'All add up; a rule with "paths" waits until a matching file is read.')
+RULES = usual_group("Rules", Combine.ADD, 'All are sent; a rule with "paths" waits until a matching file is read.')
 ATTACHMENT = usual_group(
     "On an attachment", Combine.ADD, "Reading a file adds the files of each folder on the way down to it."
 )
 MEMORY = usual_group("Memory", Combine.BUDGET, "Only the first 200 lines are sent, and at most 25,000 characters.")
-SKILLS = usual_group("Skills", Combine.FIRST, "The first of a name wins, so your own skill beats the project's.")
+SKILLS = usual_group(
+    "Skills", Combine.FIRST, "If names clash, the first wins, so your own skill overrides the project's."
+)
 COMMANDS = usual_group(
-    "Commands", Combine.FIRST, "The first of a name wins, and any skill of that name beats them all."
+    "Commands", Combine.FIRST, "If names clash, the first wins; a skill overrides any command of its name."
 )
 AGENT_DEFINITIONS = usual_group(
     "Agent definitions",
     Combine.FIRST,
-    "The first of a name wins, so here the project's beats your own.",
+    "If names clash, the first wins, so the project's overrides your own.",
     purpose="a subagent with a prompt and tools of its own",
 )
 SETTINGS = usual_group(
     "Settings",
     Combine.LAST,
-    'The last wins, but lists add up; "outputStyle" picks one style file.',
-    purpose="keeping files out, or choosing an output style",
+    'The last wins, but lists are merged; "outputStyle" picks one style file.',
+    purpose="excluding files, or choosing an output style",
 )
 
 ALL = (GLOBAL, PROJECT, RULES, ATTACHMENT, MEMORY, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -110,12 +110,12 @@ class _Importer:
         recorder, target = self._recorder, self._locate(word)
         absent = f"there is no {recorder.show(target)}"
         if recorder.is_fenced_off(target):
-            absent = "that leads out of the repository"
+            absent = "that points outside the repository"
         bare = re.sub(r"['\u2019]s$", "", word.rstrip(PUNCTUATION))
         if not bare.strip("./"):
             return None
         if bare != word and self._disk.is_file(meant := self._locate(bare)):
-            cause = f"the punctuation counts as part of the name, and {absent}"
+            cause = f"the punctuation is treated as part of the name, and {absent}"
             return _Typo(cause, f"Put a space after `@{bare}`.", meant=meant)
         if self._disk.is_folder(target):
             if not word.endswith("/") and not word.startswith(("./", "../")):
@@ -135,18 +135,18 @@ class _Importer:
         # A rule called `api.md` may well speak of an `@api` tag.
         if not self._disk.is_file(meant) or meant == self._real or (may_be_prose and self._is_rule):
             return None
-        return _Typo(f"no extension is guessed, and {absent}", f"Write `@{word}.md`.", may_be_prose, meant)
+        return _Typo(f"no extension is added automatically, and {absent}", f"Write `@{word}.md`.", may_be_prose, meant)
 
     def _wrong_base(self, word: str, absent: str) -> _Typo | None:
         """Try the folders from which the author may have thought that an import counts."""
         if self._origin is Origin.USER:
             return None
         recorder, is_prose = self._recorder, paths.extension(word) in PROSE
-        cause = f"an import counts from its own file's folder, and {absent}"
+        cause = f"an import is relative to the importing file's folder, and {absent}"
         if word.startswith("/"):
             if not is_prose:
                 return None
-            cause = "a path that begins with / counts from the top of the disk"
+            cause = "a path that begins with / is absolute"
         above = paths.upward(self._folder, recorder.naming.root) if recorder.is_in_repository(self._folder) else []
         for base in (paths.parent(self._path), *above):
             meant = paths.join(base, word.lstrip("/"))
@@ -163,7 +163,7 @@ class _Importer:
             composed = unicodedata.normalize("NFC", name)
             if name != paths.name(target) and composed.lower() == wanted.lower():
                 meant = paths.child(paths.parent(target), name)
-                difference = "the name encodes its accents differently" if composed == wanted else "letter case counts"
+                difference = "the name encodes its accents differently" if composed == wanted else "letter case matters"
                 fix = f"Write `{import_line_for(meant, self._folder)}`."
                 return _Typo(f"{difference}, and {absent}", fix, meant=meant)
         return None
@@ -192,13 +192,13 @@ def _why_not_parsed(at_sign: AtSign, written: str, path: str) -> str:
     if at_sign.imported_path is None:
         return f"a path cannot begin with {_character(written[0])}, which is not an ASCII letter or digit"
     if re.search(r"(?<!\\)\s", written):
-        return "a space ends the path unless a backslash stands before it"
+        return "a space ends the path unless a backslash comes before it"
     if "#" in written:
         return "a # ends the path"
     if written.replace("\\ ", " ") != path:
         return "a backslash does not separate folders" if "%" not in written else "escapes such as %20 are not decoded"
     following = at_sign.after[len(written) : len(written) + 1]
-    return f"{_character(following)} after it counts as part of the name"
+    return f"{_character(following)} after it is treated as part of the name"
 
 
 def _character(text: str) -> str:

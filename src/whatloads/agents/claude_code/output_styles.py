@@ -31,7 +31,7 @@ def chosen(builder: ContextBuilder, launch: Launch, *, is_for_subagent: bool) ->
             builder.set_status(style.path, Status.EXCLUDED, reason, text=style.body)
             return []
         if forced:
-            reason = "it has force-for-plugin, so it is sent whatever outputStyle says."
+            reason = "it has force-for-plugin, so it is sent regardless of outputStyle."
             _explain_forced(builder, forced, catalog.get(name or ""))
         else:
             reason = f"outputStyle in {launch.settings.strongest_file('outputStyle').name} picks it."
@@ -51,7 +51,7 @@ def _explain_forced(recorder: Recorder, forced: _Style, picked: _Style | None) -
     if picked and picked is not forced:
         reason = f"outputStyle picks it, but the plugin {forced.details.owner} forces a style of its own."
         recorder.set_status(picked.path, Status.SHADOWED, reason, cause=forced.path, text=picked.body)
-    effect, fix = "This style takes the place of any that you choose", "Turn its plugin off, unless that is meant."
+    effect, fix = "This style overrides any that you choose", "Turn its plugin off, unless this is intended."
     cause, line = f"`{_FORCING_KEY}` is on", forced.header.lines[_FORCING_KEY]
     recorder.report(Code.SHADOWED, forced.path, f"key:{_FORCING_KEY}", effect, fix, cause=cause, line=line, hint=True)
 

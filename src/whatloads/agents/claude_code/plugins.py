@@ -113,7 +113,7 @@ def _from_marketplaces(
     ids = [plugin_id for plugin_id in switches if not plugin_id.endswith(not_from_marketplaces)]
     if store is None:
         enabled = [plugin_id for plugin_id in ids if switches[plugin_id].is_on]
-        why = "--no-home leaves out the store that says what is installed"
+        why = "--no-home excludes the list of installed plugins"
         if enabled:
             recorder.notice(f"What {series(enabled, most=3)} would add is not counted, because {why}.")
         for plugin_id in enabled:
@@ -124,7 +124,7 @@ def _from_marketplaces(
         switch, copy = switches.get(plugin_id), store.find(plugin_id)
         plugin = copy if isinstance(copy, Plugin) else None
         if switch is None:
-            yield _Outcome(plugin_id, Status.EXCLUDED, f"no settings file in force names it in {_KEY}", plugin)
+            yield _Outcome(plugin_id, Status.EXCLUDED, f"no active settings file names it in {_KEY}", plugin)
         elif not switch.is_on:
             yield _Outcome(plugin_id, Status.EXCLUDED, f"{_KEY} in {switch.file.name} does not set it to true", plugin)
         elif isinstance(copy, Unavailable):
@@ -148,10 +148,10 @@ def _among_skills(
     if (switch := switches.get(plugin.id)) and not switch.is_on:
         why_off = f"{_KEY} in {switch.file.name} does not set it to true"
     elif folder.origin is Origin.PROJECT and not launch.trusts_project(recorder):
-        why_off = "print mode loads a project's plugin only once a chat has stored trust in the project"
+        why_off = "print mode loads a project's plugin only after you have trusted the project in a chat"
     if why_off:
         return _Outcome(plugin.id, Status.EXCLUDED, why_off, plugin)
-    return _Outcome(plugin.id, Status.LOADED, f"it lies in {recorder.show(folder.path)} and has a manifest", plugin)
+    return _Outcome(plugin.id, Status.LOADED, f"it is in {recorder.show(folder.path)} and has a manifest", plugin)
 
 
 def _unless_broken(recorder: Recorder, outcome: _Outcome) -> _Outcome:

@@ -263,9 +263,9 @@ class Reader:
         if not disk.is_file(real):
             return None  # The attempt to read it gives it its status.
         if file.depth > MOST_HOPS:
-            return Skip(file, SkipReason.DEPTH, f"it is hop {file.depth}, and imports stop after {MOST_HOPS}")
+            return Skip(file, SkipReason.DEPTH, f"it is {file.depth} imports deep, and imports stop after {MOST_HOPS}")
         if (extension := paths.extension(file.name)) not in IMPORTABLE:
-            return Skip(file, SkipReason.EXTENSION, f"Claude Code takes in no .{extension} file this way")
+            return Skip(file, SkipReason.EXTENSION, f"Claude Code does not load .{extension} files this way")
         if file.is_external and file.origin is not Origin.USER and (external := self._skip_external(file, real)):
             return external
         if (size := disk.size(real)) > LARGEST_FILE:
@@ -274,7 +274,7 @@ class Reader:
         return None
 
     def _skip_external(self, file: InstructionFile, real: str) -> Skip | None:
-        outside = f"it {'lies' if file.path == real else 'leads'} outside the working directory"
+        outside = f"it {'is' if file.path == real else 'points'} outside the working directory"
         if self._pass is Pass.ON_READ:
             return Skip(file, SkipReason.EXTERNAL, f"{outside}, and a read never loads such files")
         approval = self.launch.approval_of_external_imports(self.recorder)
@@ -285,7 +285,7 @@ class Reader:
             return Skip(file, SkipReason.UNAPPROVED, clause)
         clause = f"{outside}, and this project has no approval for that"
         if self._pass is Pass.AGENTS_MD:
-            clause += "; no chat asks for one on behalf of an AGENTS.md"
+            clause += "; a chat never asks for approval for an AGENTS.md"
         return Skip(file, SkipReason.UNAPPROVED, clause, raises_dialog=self._pass is Pass.START)
 
     def _skip_by_setting(self, file: InstructionFile) -> Skip | None:

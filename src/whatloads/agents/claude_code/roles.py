@@ -91,10 +91,12 @@ class Role:
         if not self.is_dispatched or self.header.values.get("omitClaudeMd") is not True:
             return None
         if self.definition:
-            return f"{self.subject} has omitClaudeMd: true, so it gets no start file and no auto memory"
+            return (
+                f"{self.subject} has omitClaudeMd: true, so it gets no instruction files at startup and no auto memory"
+            )
         return (
-            f"the built-in subagent {self.name} gets no start file and no auto memory; "
-            f'a definition of your own with "name: {self.name}" would get them'
+            f"the built-in subagent {self.name} gets no instruction files at startup and no auto memory; a "
+            f'definition of your own with "name: {self.name}" would get them'
         )
 
     def why_lacks(self, *names_of_tool: str) -> str | None:

@@ -161,7 +161,7 @@ def qualified(skill: SkillFile, folder: str, relation: str) -> SkillFile:
 
 def _why_wins(winner: SkillFile, loser: SkillFile, *, is_late: bool) -> str:
     if winner.location.plugin and winner.is_command and not loser.is_command:
-        return "in a plugin a command beats a skill"
+        return "in a plugin a command overrides a skill"
     if loser.is_command and not winner.is_command:
-        return "a skill beats a command"
-    return "is known already" if is_late else definition_files.why_wins(winner.location, loser.location)
+        return "a skill overrides a command"
+    return "was found earlier" if is_late else definition_files.why_wins(winner.location, loser.location)

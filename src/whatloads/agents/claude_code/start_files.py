@@ -51,7 +51,7 @@ def without_external_rules(recorder: Recorder, files: list[InstructionFile]) -> 
     rules = []
     for file in files:
         if file.scope and file.is_external and file.origin is not Origin.USER:
-            reason = "it leads outside the working directory, and a read never loads such files."
+            reason = "it points outside the working directory, and a read never loads such files."
             recorder.set_status(file.path, Status.EXCLUDED, reason)
         elif file.scope:
             rules.append(file)
@@ -92,7 +92,7 @@ class _StartPass:
 
         others = [user, *by_folder.values()]
         if mode == agents_md.MANAGED_ONLY:
-            reason = "the mode managed-only drops all start files but the managed ones."
+            reason = "the mode managed-only drops all startup instruction files except the managed ones."
             for loads in others:
                 for load in loads:
                     recorder.set_status(load.file.path, Status.EXCLUDED, reason)
@@ -127,7 +127,7 @@ class _StartPass:
                 self._recorder.record_lookup(lookup_groups.PROJECT.title, path)
         self._set_aside_scoped(files, folder, is_global=False)
         where = "in the working directory" if folder == launch.working_dir else "above the working directory"
-        why = f"it lies {where}, and all such files add up"
+        why = f"it is {where}, and all such files are sent"
         return tuple(
             Load(file, why_unscoped(file.document) if file.is_rule else why) for file in files if not file.scope
         )
@@ -148,7 +148,7 @@ class _StartPass:
             if file.scope:
                 recorder.set_status(file.path, Status.IGNORED, "an added folder's scoped rules never load.")
             else:
-                loads.append(Load(file, f"it lies in an added folder, and {ADDED_VARIABLE} is on"))
+                loads.append(Load(file, f"it is in an added folder, and {ADDED_VARIABLE} is on"))
         return tuple(loads)
 
     def _files_in(self, reader: Reader, folder: str, origin: Origin) -> list[InstructionFile]:

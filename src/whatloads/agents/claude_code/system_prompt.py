@@ -21,7 +21,7 @@ def build(builder: ContextBuilder, launch: Launch, role: Role, sent_at_start: se
     """`sent_at_start` holds the real paths of the instruction files that every chat gets."""
     base = _from_options(builder, "system-prompt", sent_at_start)
     if base and role.definition:
-        builder.notice("The option system-prompt takes the place of this subagent's body.", role.definition.path)
+        builder.notice("The option system-prompt replaces this subagent's body.", role.definition.path)
     tool_tokens = 0 if launch.bare_switch or role.limits_tools else launch.builtin_tokens.tools
     return [
         *(base or _base(builder, launch, role)),

@@ -11,7 +11,7 @@ _KEYS = {
     "availableModels": "change the model, and with it the budgets",
 }
 _MANAGED_KEYS = {
-    "allowManagedPermissionRulesOnly": "void the deny rules of other settings files",
+    "allowManagedPermissionRulesOnly": "cancel the deny rules of other settings files",
     "policyHelper": "replace the managed settings",
 }
 _VARIABLES = {

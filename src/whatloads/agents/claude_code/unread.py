@@ -75,7 +75,7 @@ def _explain_config_folder(builder: ContextBuilder, launch: Launch) -> None:
     if launch.replaced_config_dir:
         sources = (DOT_CLAUDE_MD, RULES, *_DEFINITIONS, OUTPUT_STYLES)
         files = _all_files(builder, sources, paths.parent(launch.replaced_config_dir))
-        _ignore(builder, files, "CLAUDE_CONFIG_DIR replaces ~/.claude wholly")
+        _ignore(builder, files, "CLAUDE_CONFIG_DIR replaces ~/.claude entirely")
     if launch.config_dir:
         global_file = builder.show(paths.child(launch.config_dir, CLAUDE_MD.pattern))
         for source in (LOCAL_CLAUDE_MD, AGENTS_MD):
@@ -105,13 +105,17 @@ def _explain_further_folders(builder: ContextBuilder, launch: Launch) -> None:
 def _explain_outer_checkout(builder: ContextBuilder, launch: Launch) -> None:
     for folder in filter(launch.is_outer_checkout, paths.upward(launch.working_dir)):
         files = _all_files(builder, (CLAUDE_MD, DOT_CLAUDE_MD, RULES, *_AGENTS_FILES), folder)
-        _ignore(builder, files, "from a worktree, the checkout around it gives only CLAUDE.local.md")
+        _ignore(builder, files, "in a worktree, only CLAUDE.local.md is read from the enclosing checkout")
 
 
 def _why_out_of_reach(base: str, working_dir: str) -> str | None:
     if not paths.is_within(base, working_dir):
         is_above = paths.is_within(working_dir, base)
-        return None if is_above else "it lies beside the working directory, so no read loads it"
+        return (
+            None
+            if is_above
+            else "it is neither above nor below the working directory, so reading a file never loads it"
+        )
     if is_worktree(base):
         return "the top of a folder in .claude/worktrees is skipped"
     return None

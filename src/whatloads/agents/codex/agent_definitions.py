@@ -81,7 +81,7 @@ def _read_layers(builder: ContextBuilder, config: Config) -> tuple[dict[str, _Ro
         for role in _first_of_each_name(builder, layer_roles):
             if weaker := roles.get(role.name):
                 role = replace(role, description=role.description or weaker.description)
-                _mark_loser(builder, weaker, role, "lies in a stronger layer of settings")
+                _mark_loser(builder, weaker, role, "is in a settings layer with higher precedence")
                 overridden[role.name] = builder.show(weaker.path)
             if role.description:
                 roles[role.name] = role
@@ -110,7 +110,7 @@ def _declared_role(builder: ContextBuilder, layer: Layer, name: str, table: Sett
         cause = f"there is no {builder.show(path)}"
         builder.notice(f'Codex skips the role "{name}": {cause}.', layer.path, line)
         if builder.scenario.home or not is_outside:  # With --no-home, a file outside may only be hidden.
-            fix = "Correct `config_file`, which counts from the folder of this settings file."
+            fix = "Correct `config_file`, which is relative to the folder of this settings file."
             error = ParseError(line, cause, f"import:{written}", fix)
             parse_errors.report(builder, Code.BROKEN_IMPORT, layer.path, error, f'The role "{name}" is skipped')
         return None
@@ -151,7 +151,7 @@ def _first_of_each_name(recorder: Recorder, roles: list[_Role]) -> list[_Role]:
 def _mark_loser(recorder: Recorder, loser: _Role, winner: _Role, why: str) -> None:
     if paths.name(loser.path).endswith("config.toml"):
         # The file is not shadowed, since its other roles and settings still count.
-        recorder.notice(f'Its role "{loser.name}" gives way to {recorder.show(winner.path)}.', loser.path)
+        recorder.notice(f'Its role "{loser.name}" is overridden by {recorder.show(winner.path)}.', loser.path)
     elif loser.path != winner.path:
         mark_shadowed(recorder, loser, winner, why)
 

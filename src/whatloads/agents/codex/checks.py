@@ -104,8 +104,11 @@ def _check_above_the_root(recorder: Recorder, config: Config) -> None:
     if config.root == recorder.naming.root or not recorder.is_in_repository(config.root):
         return
     root = recorder.show(config.root)
-    effect, cause = f"A session that starts in {root} does not get this file", "that folder is a project root"
-    fix = f"Repeat in {root}/AGENTS.md what holds there too."
+    effect, cause = (
+        f"A session with {root} as its working directory does not get this file",
+        "that folder is a project root",
+    )
+    fix = f"Copy the instructions that also apply there into {root}/AGENTS.md."
     for folder in paths.upward(paths.parent(config.root), recorder.naming.root):
         path = AGENTS_MD.folder_in(folder)
         if text_of(recorder, path):

@@ -49,7 +49,7 @@ class Layer(NamedTuple):
 
 
 def below_header(table: str) -> str:
-    return f"it stands below a [{table}] header and so belongs to that table"
+    return f"it comes after a [{table}] header and so belongs to that table"
 
 
 def in_dot_folder(dot_folder: str, source: Source) -> str:

@@ -119,12 +119,12 @@ def _report_invalid_fallbacks(recorder: Recorder, config: Config) -> None:
     if not layer or not with_slash:
         return
     names, line = steps.quoted(with_slash), layer.line(FALLBACKS_KEY)
-    recorder.notice(f"A fallback name cannot hold a slash, so Codex does not look for {names}.", layer.path, line)
-    effect, cause = f"{names} is never looked for", "a fallback name cannot hold a slash"
+    recorder.notice(f"A fallback name cannot contain a slash, so Codex does not look for {names}.", layer.path, line)
+    effect, cause = f"{names} is never looked for", "a fallback name cannot contain a slash"
     fix = "Give a plain file name, and move or link the file into the project's folder."
     for name in _DEFAULT_NAMES:
         if recorder.disk.is_file(paths.child(config.root, name)):
-            fix = f"Copy the text into {name}: a fallback name counts only in a folder that lacks that file."
+            fix = f"Copy the text into {name}: a fallback name is used only in a folder that lacks that file."
             break
     recorder.report(Code.IGNORED_SETTING, layer.path, f"type:{FALLBACKS_KEY}", effect, fix, cause=cause, line=line)
 
@@ -168,7 +168,7 @@ def _report_shadowed(recorder: Recorder, loser: str, winner: str, is_winner_empt
     elif (paths.name(winner), paths.name(loser)) == _DEFAULT_NAMES:
         shown = recorder.show(winner)
         effect, cause = "This file does not reach the model", f"{shown} replaces it instead of adding to it"
-        fix = f"Copy what should still hold into {shown}."
+        fix = f"Copy what should still apply into {shown}."
         recorder.report(Code.SHADOWED, loser, f"by:{shown}", effect, fix, cause=cause, hint=True, related=winner)
 
 
@@ -222,7 +222,7 @@ def _report_loss(recorder: Recorder, config: Config, loss: _Loss) -> None:
         effect = f"Until a user trusts the project, {loss.effect}"
         remedy = "have everyone trust the project"
     else:
-        remedy = f"raise `{_BUDGET_KEY}` in .codex/config.toml, which counts once a user trusts the project"
+        remedy = f"raise `{_BUDGET_KEY}` in .codex/config.toml, which applies once a user trusts the project"
     fix = f"Shorten {files}, or {remedy}."
     recorder.report(Code.TRUNCATED, loss.path, "size", effect, fix, cause=loss.cause, line=loss.line, hint=is_hint)
 
@@ -230,11 +230,11 @@ def _report_loss(recorder: Recorder, config: Config, loss: _Loss) -> None:
 def _why_loaded(config: Config, path: str) -> str:
     folder = paths.parent(path)
     if folder == config.root:
-        reason = "it lies in the project root"
+        reason = "it is in the project root"
     elif folder == config.folders[-1]:
-        reason = "it lies in the working directory"
+        reason = "it is in the working directory"
     else:
-        reason = "it lies between the project root and the working directory"
+        reason = "it is between the project root and the working directory"
     if paths.name(path) not in _DEFAULT_NAMES:
         reason += f", and {FALLBACKS_KEY} names it"
     return f"{reason}."

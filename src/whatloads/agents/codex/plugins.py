@@ -28,8 +28,8 @@ _NO_MANIFEST = ParseError(
 )
 _CONVERTED_COMMANDS = ".codex-plugin/migrated-command-skills"
 _UNSENT_FOLDERS = {
-    "agents": "Codex takes no roles from a plugin.",
-    "commands": "Codex reads only the skill that its installer makes of a plugin's command.",
+    "agents": "Codex does not load roles from a plugin.",
+    "commands": "Codex's installer converts a plugin's command to a skill, and only that skill is read.",
 }
 
 
@@ -83,7 +83,7 @@ class Plugins:
         if not self._are_on:
             return "features.plugins is false"
         if switch is None:
-            return f'no settings file that counts has a [plugins."{plugin_id}"] table'
+            return f'no active settings file has a [plugins."{plugin_id}"] table'
         return None if switch.is_on else f"{self._builder.show(switch.layer.path)} disables {plugin_id}"
 
     def _cached_ids(self) -> Iterator[str]:
@@ -200,4 +200,4 @@ def _explain_unsent_files(recorder: Recorder, copy: PluginCopy) -> None:
                 recorder.set_status(path, Status.IGNORED, reason)
     for path in matching_files(recorder, paths.child(copy.folder, "skills"), OWN_SKILLS.names):
         # A skill that is read has a status of a higher rank.
-        recorder.set_status(path, Status.IGNORED, "it lies outside the folders in which its plugin's skills are found.")
+        recorder.set_status(path, Status.IGNORED, "it is outside the folders in which its plugin's skills are found.")

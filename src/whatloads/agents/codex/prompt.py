@@ -66,7 +66,7 @@ def _base_prompt_from_file(builder: ContextBuilder, config: Config, layer: Layer
         parse_errors.report_refusal(builder, path, ParseError(None, cause, "empty", fix))
     else:
         cause = f"{BASE_FILE_KEY} names {builder.show(path)}, which is not a file"
-        fix = "Name a file that exists, counted from the folder of this settings file."
+        fix = "Name a file that exists, relative to the folder of this settings file."
         config.refuse(ParseError(line, cause, f"import:{written}", fix), layer.path)
     return None
 
@@ -86,7 +86,7 @@ def _mark_text_setting(builder: ContextBuilder, config: Config, winner: Layer, k
     builder.set_status(winner.path, Status.LOADED, f"the text of its {key} {effect}.", line=winner.line(key))
     for layer in config.layers:
         if layer is not winner and key in layer.values:
-            reason = f"{builder.show(winner.path)} replaces its {key}; its other settings still count."
+            reason = f"{builder.show(winner.path)} replaces its {key}; its other settings still apply."
             line, text = layer.line(key), layer.values[key]
             builder.set_status(layer.path, Status.SHADOWED, reason, line=line, cause=winner.path, text=text)
 
@@ -134,5 +134,5 @@ def _why_no_effect(builder: ContextBuilder, config: Config, attachment: str) -> 
             for name in names:
                 path = paths.child(folder, name)
                 if builder.disk.is_file(path):
-                    return f"{builder.show(path)} loads only when Codex starts in or below its folder"
+                    return f"{builder.show(path)} loads only when the working directory is its folder or below it"
     return "Codex loads nothing when it reads a file"

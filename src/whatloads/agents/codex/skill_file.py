@@ -78,8 +78,8 @@ def _front_matter(text: str) -> list[str] | ParseError:
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
             return parse_errors.no_front_matter("it has no front matter", text)
         if text.startswith(BOM):
-            return parse_errors.bad_encoding(1, "a BOM stands before the first ---", "bom")
-        return parse_errors.no_front_matter("a blank line stands before the first ---", text)
+            return parse_errors.bad_encoding(1, "a BOM comes before the first ---", "bom")
+        return parse_errors.no_front_matter("a blank line comes before the first ---", text)
     for number, line in enumerate(lines[1:], 1):
         if line.strip() == "---":
             return [line.removesuffix("\r") for line in lines[1:number]]

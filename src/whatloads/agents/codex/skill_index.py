@@ -174,7 +174,7 @@ def _framed(entries: list[Part], alias_table: str, model: Model) -> list[Part]:
 def _report_losses(recorder: Recorder, index: Index, is_hint: bool) -> None:
     for skill in index.dropped_for_budget:
         if not skill.is_bundled:
-            effect, cause = "The model is not told of this skill", index.why_unlisted[skill]
+            effect, cause = "The model is not told about this skill", index.why_unlisted[skill]
             recorder.report(Code.SKILL_DROPPED, skill.path, "budget", effect, _MAKE_ROOM, cause=cause, hint=is_hint)
     for skill, cut in index.cuts.items():
         line = skill.file.description_line

@@ -39,7 +39,10 @@ class SkillUse:
         builder, message = self._builder, self._builder.scenario.message
         command = _SLASH_COMMAND.match(message)
         if command and self._in_chat:
-            text = f"A chat takes /{command[1]} for one of Codex's own commands, and refuses the message if it is none."
+            text = (
+                f"A chat treats /{command[1]} as one of Codex's own commands, and refuses the message if there is "
+                "no such command."
+            )
             if self._skills.first_named(command[1]):
                 text += f" To use the skill, type ${command[1]}."
             builder.notice(text)
@@ -86,7 +89,12 @@ class SkillUse:
             builder.set_status(
                 skill.path, Status.TRUNCATED, f"{shell.describe_limit(self._output_limit)}: {output.cut}."
             )
-        body = self._send(skill, f"{output.text}\n", "the model prints the file, front matter included.", output.cut)
+        body = self._send(
+            skill,
+            f"{output.text}\n",
+            "the model reads the file with a shell command, front matter included.",
+            output.cut,
+        )
         return [tag(f"cat {skill.path}\n"), body]
 
     def record(self) -> None:
@@ -107,7 +115,7 @@ class SkillUse:
         namesakes = self._skills.enabled_by_name.get(name, [])
         if name.upper() in _VARIABLES:
             if namesakes:
-                self._builder.notice(f"${name} loads nothing: Codex takes it for an environment variable.")
+                self._builder.notice(f"${name} loads nothing: Codex treats it as an environment variable.")
             return None
         if namesakes:
             origins = [skill.root.origin for skill in namesakes]
@@ -129,10 +137,13 @@ class SkillUse:
         if self._builder.chat_kind.is_compacted:
             reason = "the compaction drops its body"
         else:
-            reason = "the subagent does not get its body, as the role's model key makes Codex compact the chat"
+            reason = "the subagent does not get its body, because the role's model key makes Codex compact the chat"
         if skill in self._index.entries:
             status = Status.LISTED
-            reason += f"; it returns with a new mention of ${skill.name}, or when the model prints the file."
+            reason += (
+                f"; it returns with a new mention of ${skill.name}, or when the model reads the file with a shell "
+                "command."
+            )
         else:
             status = Status.EXCLUDED
             reason += f", and it is not listed; only a new mention of ${skill.name} sends it again."

@@ -26,7 +26,9 @@ class Subagent:
         self.is_summarised = self._changes_model and self.model.is_recorded and parent_model.is_recorded
         """Whether Codex compacts the history and starts afresh, as it does for a model of another family."""
         if self._changes_model and not self.is_summarised:
-            builder.assume(f"The chat is assumed to pass to {wanted} whole. For some models, Codex compacts it first.")
+            builder.assume(
+                f"The whole chat is assumed to be passed to {wanted}. For some models, Codex compacts it first."
+            )
         if parent_model.defers_subagents:
             builder.assume(f"A subagent of {parent_model.name} is assumed to inherit the whole chat.")
         for key in role.details.unmodelled_keys if role else ():

@@ -24,7 +24,7 @@ def name_settings(recorder: Recorder, config: Config) -> None:
         name_unmodelled(recorder, winner.path, winner.values, {"personality": "change the size of the base prompt"})
     requirements = paths.child(config.system_folder, "requirements.toml")
     if recorder.disk.is_file(requirements):
-        note_unmodelled(recorder, paths.name(requirements), "overrule any other setting", requirements)
+        note_unmodelled(recorder, paths.name(requirements), "override any other setting", requirements)
 
 
 def _unknown_switches(values: Settings) -> dict[str, str]:

@@ -40,9 +40,10 @@ def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> s
     if folder in config.dot_folders:
         return "Codex looks for AGENTS.md in a project's own folders, and not in their .codex folders."
     if paths.is_within(config.root, folder):
-        return f"it lies above the project root, {builder.show(config.root)}, where Codex stops looking."
+        return f"it is above the project root, {builder.show(config.root)}, where Codex stops looking."
     return (
-        f"it counts only when Codex starts in or below {builder.show(folder)}; reading a file there does not load it."
+        f"it loads only when the working directory is {builder.show(folder)} or below it; reading a file there "
+        "does not load it."
     )
 
 
@@ -70,7 +71,10 @@ def _report_missing_root_file(builder: ContextBuilder, config: Config, candidate
         if candidate.base == root:
             report_wrong_case(builder, path, AGENTS_MD.pattern)
         elif name == AGENTS_MD.pattern and not has_own_file and candidate.base not in config.dot_folders:
-            effect = "A session that starts at the root gets no instructions: this file loads only from its folder"
+            effect = (
+                "A session with the root as its working directory gets no instructions: this file loads only from "
+                "its folder"
+            )
             fix = "Add an AGENTS.md at the root that points to the nested ones."
             builder.report(Code.NEVER_LOADS, path, "start-folder", effect, fix, hint=True)
             return

@@ -94,7 +94,7 @@ def _explain_near_fallbacks(builder: ContextBuilder, config: Config, layer: Laye
     for name in layer.values[FALLBACKS_KEY]:
         if "/" in name:
             for path in _files_named(builder, config, layer, FALLBACKS_KEY, [name]):
-                missed[path] = "a fallback name cannot hold a slash"
+                missed[path] = "a fallback name cannot contain a slash"
     for name in instructions.fallback_names(config):
         if config.home and builder.disk.is_file(paths.child(config.home, name)):
             missed[paths.child(config.home, name)] = "fallback names do not apply in the Codex home"

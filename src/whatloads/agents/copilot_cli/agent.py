@@ -119,13 +119,13 @@ AGENT = Agent(
     options=(
         interactive.OPTION,
         Option("agent", "the custom agent that is selected, by its id or name"),
-        Option("add-dir", "further folders whose .github/skills and .github/agents count", is_list=True),
-        Option("plugin-dir", "folders of further plugins", is_list=True),
-        Option("no-custom-instructions", "send no main file, rule or nested file", switch=True),
-        Option("model", "the model; it changes nothing in what loads"),
+        Option("add-dir", "additional folders whose .github/skills and .github/agents are read", is_list=True),
+        Option("plugin-dir", "additional plugin folders", is_list=True),
+        Option("no-custom-instructions", "send no instruction files or rules", switch=True),
+        Option("model", "the model; it does not affect what loads"),
         Option(
             "trust-folder",
-            "false, in print mode: the repository's settings, servers and hooks do not count",
+            "if false in print mode, the repository's settings, servers and hooks are ignored",
             switch=True,
         ),
     ),

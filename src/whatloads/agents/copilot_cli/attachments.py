@@ -105,7 +105,7 @@ class Viewer:
                 continue
             real_path = builder.disk.real(path)
             if pieces := main_files.read(builder, path, paths.parent(real_path), root):
-                why = f"the model views {builder.show(trigger)}, which lies below {builder.show(folder)}"
+                why = f"the model views {builder.show(trigger)}, which is below {builder.show(folder)}"
                 parts += self._send(pieces, rules.label_for(real_path, root), trigger, why)
         return parts
 
@@ -168,7 +168,9 @@ def _read_nested_rules(recorder: Recorder, files: tuple[str, ...], root: str) ->
         if rule := rules.read(recorder, path, rules.label_for(recorder.disk.real(path), root)):
             nested_rules.append(rule)
             if not rule.parsed.is_always_on:
-                reason = f"it is sent once the model views, counting from the git root, {rule.parsed.trigger}."
+                reason = (
+                    f"it is sent once the model views {rule.parsed.trigger}. Patterns are relative to the git root."
+                )
                 reason += f" {rules.NOT_ON_A_WRITE}"
                 recorder.set_status(path, Status.WAITING, reason, line=rule.parsed.line, text=rule.reminder)
     return tuple(nested_rules)
@@ -180,5 +182,7 @@ def exclude_if_outside(recorder: Recorder, path: str, root: str) -> bool:
     is_dangling = recorder.disk.kind(path) is Kind.LINK
     if is_dangling or paths.is_within(recorder.disk.real(path), recorder.disk.real(root)):
         return False
-    recorder.set_status(path, Status.EXCLUDED, "it links out of the repository, which a nested file may not.")
+    recorder.set_status(
+        path, Status.EXCLUDED, "it links outside the repository, which is not allowed for a nested file."
+    )
     return True

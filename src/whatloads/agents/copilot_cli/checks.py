@@ -68,7 +68,7 @@ def _check_unscoped(recorder: Recorder, rule: Rule) -> None:
         cause = f"an empty `{key}` hides `{intended.name}`"
         error = ParseError(header.lines.get(key), cause, f"type:{key}", f"Delete `{key}`.")
     else:
-        cause = f"`{key}` is neither text nor a list of texts"
+        cause = f"`{key}` is neither a string nor a list of strings"
         error = ParseError(intended.line, cause, f"type:{key}", "Put its value in quotes.")
     headers.report_unscoped(recorder, path, error)
 
@@ -81,11 +81,11 @@ def _check_patterns(recorder: Recorder, rule: Rule, root: str) -> None:
         first_folder, slash, _ = pattern.removeprefix("./").partition("/")
         if pattern.startswith("!"):
             code = Code.WIDE_GLOB
-            effect = f"`{pattern}` takes no file out, and makes this rule load for nearly every file"
+            effect = f"`{pattern}` excludes nothing, and makes this rule load for nearly every file"
             fix = f"Delete `{pattern}`, and narrow the other patterns instead."
         elif prefix and slash and _is_folder_of_package(recorder, first_folder, package, prefix):
             code = Code.DEAD_GLOB
-            effect = f"`{pattern}` counts from the git root, so it misses the files in {prefix}/{first_folder}"
+            effect = f"`{pattern}` is relative to the git root, so it misses the files in {prefix}/{first_folder}"
             fix = f"Write `**/{pattern.removeprefix('./')}`, or begin the pattern with `{prefix}/`."
         else:
             continue
@@ -114,7 +114,9 @@ def check_unread(builder: ContextBuilder, candidate: Candidate) -> None:
     if relative_path == DOT_CLAUDE_MD.pattern:
         statuses = [builder.status_of(source.folder_in(root)) for source in MAIN_FILES if source is not DOT_CLAUDE_MD]
         if not any(file_status and file_status.status is Status.LOADED for file_status in statuses):
-            effect = "This file is not read at the git root, so the model gets no main file of the project"
+            effect = (
+                "This file is not read at the git root, so the model gets no main instruction file from the project"
+            )
             builder.report(
                 Code.NEVER_LOADS, path, "folder", effect, "Move it to the git root, as CLAUDE.md.", hint=True
             )

@@ -9,12 +9,14 @@ from whatloads.engine.main_chat import Loss
 from whatloads.engine.skill_steps import IN_USE_LAYER
 from whatloads.model import Part, Status
 
-_SKILL = Loss(Status.LISTED, "Only the last skill that was used returns; using this one again sends its body.")
+_SKILL = Loss(Status.LISTED, "Only the last skill that was used is restored; using this one again sends its body.")
 _LOSSES = {
     "Loaded by attachments": Loss(
         Status.WAITING,
-        "A view in a new chat loads it again; whether one in this chat does is not known. "
-        "The main files of the start and always-on rules are never lost.",
+        (
+            "Viewing a file loads it again in a new chat, but whether it does in this chat is not known. The main "
+            "instruction files that load at startup, and always-on rules, are never lost."
+        ),
     ),
     "Typed skills": _SKILL,
     IN_USE_LAYER: _SKILL,

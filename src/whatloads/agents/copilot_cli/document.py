@@ -50,7 +50,7 @@ class Document(NamedTuple):
             return None
         if self.body.startswith("---"):
             return "its front matter is not closed"
-        return "its front matter does not open on line 1"
+        return "its front matter does not start on line 1"
 
     @property
     def missing_header(self) -> ParseError:
@@ -107,7 +107,7 @@ def mark_dropped(recorder: Recorder, path: str, kind: FileKind, header: Header, 
     is_note = is_agent and not as_written.keys and not path.endswith(".agent.md")
     code = Code.NEVER_LOADS if is_agent else Code.SKILL_DROPPED
     parse_errors.report_borrowed(
-        recorder, code, path, explained, f"The model is never told of this {kind}", hint=is_note
+        recorder, code, path, explained, f"The model is never told about this {kind}", hint=is_note
     )
 
 

@@ -179,7 +179,7 @@ class _Expansion:
         if not _is_relative(written):
             why = "only relative paths expand"
         elif not builder.disk.kind(target) and builder.disk.is_file(without_anchor):
-            target, why = without_anchor, "an anchor counts as part of the path"
+            target, why = without_anchor, "an anchor is treated as part of the path"
         elif not builder.disk.kind(target):
             why = f"there is no {builder.show(target)}"
         elif builder.disk.is_folder(target) or written.endswith("/"):
@@ -187,9 +187,9 @@ class _Expansion:
         elif paths.is_within(builder.disk.real(target), self._boundary):
             return builder.disk.real(target)
         elif self._boundary == builder.disk.real(builder.base):
-            why = "it leads out of the repository"
+            why = "it points outside the repository"
         else:
-            why = f"it leads out of {builder.show(self._boundary)}"
+            why = f"it points outside {builder.show(self._boundary)}"
         if builder.disk.is_file(target):
             builder.explain_later(missed_imports.mark_not_imported, builder, target, importer, mention.line, why)
         builder.check_later(_check_failed_import, builder, importer, mention, folder)
@@ -212,14 +212,17 @@ def _check_failed_import(builder: ContextBuilder, importer: str, mention: Mentio
     is_in_repository = builder.is_in_repository(importer)
     if not _is_relative(written) or (is_in_repository and leads_out(builder, target)):
         code = Code.OUTSIDE_IMPORT if is_in_repository else Code.BROKEN_IMPORT
-        cause = "only a relative path that stays inside the project is"
+        cause = "only relative paths that stay inside the project are expanded"
         fix = "Copy the file beside this one, and import it by a relative path."
         authors.report(builder, code, importer, key, f"`@{written}` is not expanded", fix, line, cause=cause)
         return
 
-    cause, fix = f"there is no {builder.show(target)}", "Correct the path, which counts from the folder of this file."
+    cause, fix = (
+        f"there is no {builder.show(target)}",
+        "Correct the path, which is relative to the folder of this file.",
+    )
     if builder.disk.kind(target):
-        cause, fix = "it lies outside the folder that imports must stay in", "Copy the file beside this one."
+        cause, fix = "it is outside the folder that imports must stay in", "Copy the file beside this one."
     elif without_anchor != written and builder.disk.is_file(paths.join(folder, without_anchor)):
         fix = f"Write `@{without_anchor}`, without the anchor."
     elif builder.disk.is_file(from_root := paths.join(builder.base, without_anchor)):

@@ -69,7 +69,7 @@ def at_start(builder: ContextBuilder, layout: Layout, why_withheld: str | None) 
 def _in_prompt_order(builder: ContextBuilder, layout: Layout) -> Iterator[_MainFile]:
     home = layout.copilot_home
     if home and (path := find(builder, lookup_groups.GLOBAL.title, in_home(home, USER_INSTRUCTIONS))):
-        yield _MainFile(path, home, "it is the user's own main file, which every session gets")
+        yield _MainFile(path, home, "it is the user's own main instruction file, which every session gets")
 
     # If the git root is the working directory, the second name replaces the first.
     end_folders = {layout.root: "the git root", builder.working_dir: "the working directory"}
@@ -80,7 +80,7 @@ def _in_prompt_order(builder: ContextBuilder, layout: Layout) -> Iterator[_MainF
     for folder, source in locations:
         if path := find(builder, lookup_groups.PROJECT.title, paths.child(folder, source.pattern)):
             owner = end_folders.get(folder, "a folder between the working directory and the git root")
-            yield _MainFile(path, layout.root, f"it is a main file of {owner}")
+            yield _MainFile(path, layout.root, f"it is a main instruction file of {owner}")
 
 
 def extra_folder_table(builder: ContextBuilder, layout: Layout, why_withheld: str | None) -> list[Part]:
@@ -95,7 +95,7 @@ def extra_folder_table(builder: ContextBuilder, layout: Layout, why_withheld: st
         if why_withheld:
             builder.set_status(path, Status.EXCLUDED, f"{why_withheld}.")
             continue
-        reason = f"its folder is in {EXTRA_FOLDERS_VARIABLE}, so a table names it; its text is not sent."
+        reason = f"its folder is in {EXTRA_FOLDERS_VARIABLE}, so the prompt lists it in a table; its text is not sent."
         builder.set_status(path, Status.LISTED, reason)
         relative = posixpath.relpath(folder, layout.root)
         row = f"| {relative}/ | '{relative}/{paths.name(path)}' | Agent instructions for {relative}/**/* |\n"

@@ -63,7 +63,7 @@ def named_paths(recorder: Recorder, folder: str, manifest: str, key: str, value:
     named = [paths.join(folder, item) for item in written]
     if all(paths.is_within(path, folder) for path in named):
         return named
-    effect, cause = f"Nothing that `{key}` names loads", "one of its paths leads out of the plugin"
+    effect, cause = f"Nothing that `{key}` names loads", "one of its paths points outside the plugin"
     line = line_of_key(recorder.peek(manifest), key)
     recorder.notice(f"{effect}, because {cause}.", manifest, line)
     fix = "Name only files and folders inside the plugin."

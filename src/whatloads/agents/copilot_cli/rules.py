@@ -51,7 +51,7 @@ class ParsedRule(NamedTuple):
             return f"invalid YAML ({header.error}) leaves it without a pattern"
         if self.line:
             hides = " and hides paths" if self.key == "applyTo" and "paths" in header.values else ""
-            return f"{self.key} (line {self.line}) holds no pattern{hides}"
+            return f"{self.key} (line {self.line}) contains no pattern{hides}"
         lookalikes = [key for key in header.values if key.lower() in ("applyto", "appliesto", "paths", "globs")]
         remark = f" ({lookalikes[0]} means nothing here)" if lookalikes else ""
         return self.document.why_header_is_missed or f"it has no applyTo or paths{remark}"
@@ -204,7 +204,7 @@ def read(recorder: Recorder, path: str, label: str) -> Rule | None:
     for pattern in parsed.patterns:
         if pattern.startswith("!"):
             recorder.notice(
-                f'"{pattern}" subtracts nothing; it widens the rule to nearly every file.', path, parsed.line
+                f'"{pattern}" excludes nothing; it widens the rule to nearly every file.', path, parsed.line
             )
     return Rule(path, label, parsed)
 
@@ -265,7 +265,7 @@ def _always_on_part(recorder: Recorder, rule: Rule) -> Part:
 
 
 def _mark_waiting(recorder: Recorder, rule: Rule) -> None:
-    table = "a table names it, and " if rule.is_in_table else ""
+    table = "the prompt lists it in a table, and " if rule.is_in_table else ""
     reason = f"{table}it is sent once the model views {rule.parsed.trigger}. {NOT_ON_A_WRITE}"
     recorder.set_status(rule.path, Status.WAITING, reason, line=rule.parsed.line, text=rule.reminder)
 

@@ -22,7 +22,7 @@ _FILES_BY_FOLDER_KEY = {
     "instructionDirectories": "**/*.instructions.md",
 }
 _UNMODELLED = {
-    "dynamicRetrieval": "choose the skills of each request by their likeness to the message",
+    "dynamicRetrieval": "choose the skills of each request by their similarity to the message",
     "experimental": "switch on features that change the prompt",
 }
 
@@ -103,7 +103,7 @@ def read_project_settings(builder: ContextBuilder, root: str, state: SettingsFil
     disabled_skills = tuple(entry for file in files for entry in _entries(file, "disabledSkills"))
     if not is_interactive(builder):
         for entry in disabled_skills:
-            builder.notice("A repository's disabledSkills counts only in a chat, not in print mode.", entry.file)
+            builder.notice("A repository's disabledSkills applies only in a chat, not in print mode.", entry.file)
         disabled_skills = ()
 
     folders = {key: _project_folders(builder, files, key, root) for key in _FILES_BY_FOLDER_KEY}
@@ -112,7 +112,7 @@ def read_project_settings(builder: ContextBuilder, root: str, state: SettingsFil
     if lacks_trust and trust_option == "false" and not is_interactive(builder):  # A chat does not start without trust.
         for key, names in _FILES_BY_FOLDER_KEY.items():
             for folder in folders[key]:
-                why = f"the repository's {key} counts only in a trusted folder"
+                why = f"the repository's {key} applies only in a trusted folder"
                 exclude_all(builder, matching_files(builder, folder, names), why)
         return ProjectSettings(is_trusted=False)
     return ProjectSettings(

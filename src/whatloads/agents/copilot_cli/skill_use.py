@@ -47,7 +47,7 @@ class SkillUse:
         if disabled := self._named(name):
             why = f"{self._index.why_disabled[disabled[0].name]}."
         else:
-            why = f"there is none of that name. {did_you_mean(name, self._index.catalog.names)}"
+            why = f"none has that name. {did_you_mean(name, self._index.catalog.names)}"
         builder.notice(f'The skill "{name}" is not preloaded, because {why}'.rstrip(), agent_file)
         return []
 
@@ -64,7 +64,7 @@ class SkillUse:
             why = index.why_disabled.get(name, "its user-invocable is false")
             builder.notice(f"/{name} sends no skill, because {why}.", skill.path)
         elif similar := self._named(name):
-            builder.notice(f"/{name} sends no skill, because letter case counts. Type /{similar[0].name}.")
+            builder.notice(f"/{name} sends no skill, because letter case matters. Type /{similar[0].name}.")
         return []
 
     def load(self, name: str) -> list[Part]:

@@ -134,7 +134,7 @@ def _report_lost_plugin_skills(recorder: Recorder, catalog: Catalog[SkillDetails
     for loser, winner in catalog.losers():
         if loser.details.plugin and loser.body != winner.body:
             shown = recorder.show(winner.path)
-            effect, cause = "The model never gets this skill", f"{shown} has the same name and wins"
+            effect, cause = "The model never gets this skill", f"{shown} has the same name and takes precedence"
             fix = f"Rename {shown} if both are needed."
             recorder.report(
                 Code.SHADOWED, loser.path, f"by:{shown}", effect, fix, cause=cause, hint=True, related=winner.path

@@ -64,7 +64,7 @@ def explain_missing(builder: ContextBuilder, subagent: Subagent) -> None:
     if subagent.why_no_instructions:
         why_by_layer["Main files"] = subagent.why_no_instructions
     if why := subagent.toolset.why_cannot_view:
-        why_by_layer["Loaded by attachments"] = f"a view loads it in the main chat, but {why}"
+        why_by_layer["Loaded by attachments"] = f"viewing a file loads it in the main chat, but {why}"
     if why_by_layer:
         main_chat.exclude_from_subagent(builder, why_by_layer)
 
@@ -81,8 +81,11 @@ def check_definitions(
         values = agent.header.values
         is_teams = builder.is_in_repository(agent.path) and not authors.is_for_others(builder, agent.path)
         if is_teams and values.get("user-invocable") is False and _INSTRUCTIONS_KEY not in values:
-            effect, cause = "This subagent gets no main file or always-on rule", f"it lacks `{_INSTRUCTIONS_KEY}`"
-            fix = f"Add `{_INSTRUCTIONS_KEY}: true` to each subagent that needs them, or `false` if this is meant."
+            effect, cause = (
+                "This subagent gets no main instruction file or always-on rule",
+                f"it lacks `{_INSTRUCTIONS_KEY}`",
+            )
+            fix = f"Add `{_INSTRUCTIONS_KEY}: true` to each subagent that needs them, or `false` if this is intended."
             key = f"missing:{_INSTRUCTIONS_KEY}"
             builder.report(Code.NEVER_LOADS, agent.path, key, effect, fix, cause=cause, hint=True)
             return
@@ -92,7 +95,7 @@ def _check_preloaded_skills(builder: ContextBuilder, agent: CustomAgent, skills:
     """A name that resembles no skill may be that of one which only other people have."""
     for name in agent.header.strings("skills") or ():
         if not skills.exists_in_any_case(name) and (similar := nearest(name, skills.names)):
-            effect, cause = f"The skill `{name}` is not preloaded", "there is none of that name"
+            effect, cause = f"The skill `{name}` is not preloaded", "none has that name"
             line = agent.header.lines["skills"]
             authors.report(
                 builder,

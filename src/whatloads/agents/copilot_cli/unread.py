@@ -64,7 +64,7 @@ def _explain_outside(builder: ContextBuilder, layout: Layout) -> None:
     )
     for folder in paths.upward(builder.naming.root)[1:]:
         if folder != user_home:
-            _ignore(builder, folder, (*MAIN_FILES, *PROJECT_SKILLS, *PROJECT_AGENTS), f"it lies above {top}")
+            _ignore(builder, folder, (*MAIN_FILES, *PROJECT_SKILLS, *PROJECT_AGENTS), f"it is above {top}")
 
 
 def _ignore(builder: ContextBuilder, root: str, sources: Iterable[Source], why: str) -> None:
@@ -88,9 +88,12 @@ def _explain_nested(builder: ContextBuilder, layout: Layout, candidate: Candidat
     elif rule := rules.read(builder, path, label=path):
         builder.check_later(checks.check_rule, builder, rule, layout.root)
         if rule.parsed.is_always_on:
-            reason = f"it is sent once {view}, as {rule.parsed.why_always_on}."
+            reason = f"it is sent once {view}, because {rule.parsed.why_always_on}."
         else:
-            reason = f"it is found once {view}, and sent for, counting from the git root, {rule.parsed.trigger}."
+            reason = (
+                f"it is found once {view}, and is then sent for {rule.parsed.trigger}. Patterns are relative to "
+                "the git root."
+            )
         reason += f" {rules.NOT_ON_A_WRITE}"
         builder.set_status(path, Status.WAITING, reason, line=rule.parsed.line, text=rule.parsed.document.text)
 
@@ -99,7 +102,7 @@ def _why_skipped(builder: ContextBuilder, layout: Layout, candidate: Candidate, 
     """Explain a file that matches one of the agent's sources, and still never loads."""
     base = candidate.base
     if not paths.is_within(base, layout.root):
-        return "it lies outside the git root of the working directory"
+        return "it is outside the git root of the working directory"
     if "/." in paths.relative(candidate.path, base):
         return "names that start with a dot are skipped"
     if candidate.kind is FileKind.INSTRUCTIONS:

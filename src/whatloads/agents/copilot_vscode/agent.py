@@ -84,7 +84,7 @@ def _index(name: str, entries: list[Part], *, preamble_tokens: int) -> list[Part
 def _attachments(builder: ContextBuilder) -> list[Part]:
     parts = []
     for path in builder.scenario.attachments:
-        builder.explain_no_effect(path, "no waiting rule has a pattern that fits it")
+        builder.explain_no_effect(path, "no waiting rule has a pattern that matches it")
         text = steps.attached_text(builder, path)
         if text is not None:
             opening = f'<attachment id="{paths.name(path)}" filePath="{path}">'

@@ -159,7 +159,10 @@ def _index(recorder: Recorder, catalog: Catalog[Document], selection: _Selection
             mark_unlisted(recorder, agent, why, other_way=STILL_SELECTABLE)
             continue
         if agent.details.hidden_by is Obstacle.BOM:
-            reason = "a BOM hides its front matter, so only its file's name is in the index; selecting it sends all."
+            reason = (
+                "a BOM hides its front matter, so only its file's name is in the index; selecting it sends the "
+                "whole file."
+            )
             recorder.set_status(agent.path, Status.LISTED, reason, text=agent.body)
             effect = "Its name, description and tools have no effect"
             parse_errors.report_borrowed(recorder, Code.IGNORED_SETTING, agent.path, parse_errors.BEHIND_BOM, effect)

@@ -86,7 +86,7 @@ def _why_patterns_are_lost(recorder: Recorder, rule: Rule) -> ParseError | None:
     if isinstance(value, list) and value:
         example = ", ".join(header.strings(key) or ())
         fix = f"Write `{key}: '{example}'`." if len(example) < 80 else "Join the patterns with commas in one string."
-        return ParseError(line, f"`{key}` is a list where only a string counts", f"type:{key}", fix)
+        return ParseError(line, f"`{key}` is a list, but must be a string", f"type:{key}", fix)
     if isinstance(value, dict):
         return ParseError(line, f"`{key}` is read as a map", f"type:{key}", "Put its value in quotes.")
     if header.error and key not in header.values and written.key(key):
@@ -133,7 +133,7 @@ def _check_patterns(recorder: Recorder, rule: Rule) -> None:
         patterns.plain_negations(recorder, path, scope.patterns, scope.line)
     catch_all = catch_all_in(scope.patterns)
     if catch_all and any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in scope.patterns):
-        cause, fix = f"`{catch_all}` makes its other patterns void", f"Delete `{catch_all}`, or the others."
+        cause, fix = f"`{catch_all}` makes its other patterns redundant", f"Delete `{catch_all}`, or the others."
         headers.report_unscoped(recorder, path, ParseError(scope.line, cause, f"pattern:{catch_all}", fix), hint=True)
     error = rule.document.header.error
     if error and error.line == scope.line:
@@ -198,11 +198,11 @@ def check_link(builder: ContextBuilder, source: str, link: Reference, target: st
     is_meant_from_workspace = is_absolute and builder.disk.is_file(from_workspace)
     if builder.is_in_repository(source) and leads_out(builder, target) and not is_meant_from_workspace:
         if not is_absolute or is_document(without_anchor):  # Otherwise it is probably a route of a web site.
-            effect = f"The link to `{written}` leads out of the repository, and whatever lies there is sent"
+            effect = f"The link to `{written}` points outside the repository, and whatever is at that path is sent"
             fix = "Copy the file into the repository."
             authors.report(builder, Code.OUTSIDE_IMPORT, source, key, effect, fix, line=line)
     elif is_document(without_anchor) and not builder.disk.kind(target):
-        fix = "Correct the path, which counts from the folder of this file."
+        fix = "Correct the path, which is relative to the folder of this file."
         if without_anchor != written and builder.disk.is_file(paths.join(paths.parent(source), without_anchor)):
             fix = f"Link to `{without_anchor}`, without the anchor."
         effect = f"The link to `{written}` loads nothing"
@@ -239,7 +239,7 @@ def check_unlisted_skill(recorder: Recorder, skill: Definition[Document]) -> Non
     else:
         error = parse_errors.HEADLESS
     parse_errors.report_borrowed(
-        recorder, Code.SKILL_DROPPED, skill.path, error, "The model is never told of this skill"
+        recorder, Code.SKILL_DROPPED, skill.path, error, "The model is never told about this skill"
     )
 
 
@@ -254,7 +254,7 @@ def check_description(recorder: Recorder, skill: Definition[Document], sent: str
     written = header.string("description") or ""
     if written != skill.description and (tag := re.search(r"<[^>]*>", written)):
         effect = f"The model gets this description without `{_excerpt(tag[0])}`"
-        cause, fix = "all in angle brackets is cut", "Write the description without `<` and `>`."
+        cause, fix = "text in angle brackets is removed", "Write the description without `<` and `>`."
         authors.report(
             recorder, Code.GARBLED_TEXT, path, "key:description", effect, fix, line=line, hint=True, cause=cause
         )
@@ -286,7 +286,7 @@ def report_refused_location(builder: ContextBuilder, settings_file: str, key: st
         f"pattern:{written}",
         f"Nothing loads from `{written}`",
         "List each folder by its path from the workspace, with `/`.",
-        cause=f"`{key}` takes no absolute path, glob or backslash",
+        cause=f"`{key}` does not accept absolute paths, globs or backslashes",
         line=_line_of(builder, settings_file, written),
     )
 
@@ -306,7 +306,7 @@ def check_named_file(builder: ContextBuilder, settings_file: str, written: str, 
             settings_file,
             f"import:{written}",
             f"The instructions in `{written}` are not sent",
-            "Correct the path, which counts from the workspace.",
+            "Correct the path, which is relative to the workspace.",
             cause=f"there is no {builder.show(target)}",
             line=_line_of(builder, settings_file, written),
         )

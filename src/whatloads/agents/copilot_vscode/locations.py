@@ -138,7 +138,7 @@ class Locations:
         is_refused = kind in (FileKind.SKILL, FileKind.AGENT_DEFINITION) and not is_plain
         self.added.append(AddedLocation(kind, written, settings_file, places, is_refused))
         if is_refused:
-            builder.notice(f'{key} takes no absolute path or glob, so "{written}" is skipped.', settings_file)
+            builder.notice(f'{key} does not accept absolute paths or globs, so "{written}" is skipped.', settings_file)
             checks.report_refused_location(builder, settings_file, key, written)
         else:
             builder.check_later(checks.check_location, builder, settings_file, written, self._workspace.folders)
@@ -168,7 +168,7 @@ class Locations:
         self._settings.name_search_filters()
         files = [path for path in files_matching(self._builder, glob) if document.kind_of(path) is kind]
         if len(files) > 1:
-            self._builder.assume("The files that a glob among the locations finds are taken to be sorted by path.")
+            self._builder.assume("The files that match a glob in a location setting are assumed to be sorted by path.")
         return files
 
 
@@ -228,5 +228,5 @@ def _files_in_folder(recorder: Recorder, top: str, depth: int, kind: FileKind) -
 
     enter(top, (disk.real(top),))
     if len(entered) > MOST_FOLDERS:
-        recorder.give_up(top, f"it holds more than the {MOST_FOLDERS:,} folders that whatloads searches")
+        recorder.give_up(top, f"it contains more than the {MOST_FOLDERS:,} folders that whatloads searches")
     return [path for path in files if document.kind_of(path) is kind]

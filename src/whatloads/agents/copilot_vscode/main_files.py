@@ -62,7 +62,9 @@ def discover(builder: ContextBuilder, workspace: Workspace) -> MainFiles:
     for location in sorted(kept, key=_prompt_order):
         owner = "the user" if location.is_personal else "a root of the workspace"
         inclusions = main_files.copilot if location.switch is Switch.COPILOT_INSTRUCTIONS else main_files.others
-        inclusions.append(Inclusion(location.path, f"it is a main file of {owner}, and all of those are sent."))
+        inclusions.append(
+            Inclusion(location.path, f"it is a main instruction file of {owner}, and all of those are sent.")
+        )
     return main_files
 
 
@@ -106,7 +108,7 @@ def from_settings(builder: ContextBuilder, workspace: Workspace) -> list[Part]:
         parts += _named_file(builder, workspace, instruction)
     for text, settings_file, is_for_one_language in _instructions(workspace, "text"):
         if text.strip() and not is_for_one_language:
-            builder.set_status(settings_file, Status.LOADED, f"{INLINE_INSTRUCTIONS} holds text of its own.")
+            builder.set_status(settings_file, Status.LOADED, f"{INLINE_INSTRUCTIONS} contains inline text.")
             parts.append(builder.part("From settings", settings_file, f"{text.strip()}\n"))
     return parts
 

@@ -19,9 +19,9 @@ from whatloads.wording import nearest
 
 WHERE_FILES_MUST_LIE = {
     FileKind.RULE: f"rule folders are searched only {RULE_DEPTH} subfolders deep",
-    FileKind.SKILL: "a skill must lie one folder below a skills folder",
-    FileKind.AGENT_DEFINITION: "an agent must lie directly in an agents folder",
-    FileKind.COMMAND: "a prompt file must lie directly in a prompts folder",
+    FileKind.SKILL: "a skill must be one folder below a skills folder",
+    FileKind.AGENT_DEFINITION: "an agent must be directly in an agents folder",
+    FileKind.COMMAND: "a prompt file must be directly in a prompts folder",
 }
 _HOW_FILES_MUST_BE_NAMED = {
     FileKind.RULE: "a rule's name must end in .instructions.md",
@@ -40,7 +40,7 @@ def explain(
         existing = [place for place in location.places if builder.disk.kind(place)]
         if location.is_refused:
             for path in _files_meant(builder, location):
-                _mark(builder, path, location, "that setting takes no absolute path, glob or backslash")
+                _mark(builder, path, location, "that setting does not accept absolute paths, globs or backslashes")
         elif existing:
             for place in existing:
                 _explain_folder(builder, workspace, location, place)
@@ -114,7 +114,7 @@ def _explain_mistyped(
         return False
     meant = right_spelling[match]
     for path in files_by_folder[meant]:
-        _mark(builder, path, location, f'the workspace has no such folder, and this file lies in "{meant}"')
+        _mark(builder, path, location, f'the workspace has no such folder, and this file is in "{meant}"')
     _report(builder, location, "the workspace has no such folder", meant, hint=written.casefold() != match.casefold())
     return True
 

@@ -47,11 +47,11 @@ def _explain_closed_files(builder: ContextBuilder, workspace: Workspace, files: 
         flag = f"--set {_OPTION}={value}"
         _mark(builder, [path], f"this workspace is not open; {flag} opens it.", None)
         reason = f"it is read in the workspace {builder.show(path)}, which is not open; {flag} opens it."
-        found = _files_found(builder, builder.working_dir, opened=path)
-        makes_a_difference = b'"chat.' in builder.peek(path) or not all(map(builder.status_of, found))
-        _mark(builder, found, reason, path)
+        workspace_files = _files_found(builder, builder.working_dir, opened=path)
+        makes_a_difference = b'"chat.' in builder.peek(path) or not all(map(builder.status_of, workspace_files))
+        _mark(builder, workspace_files, reason, path)
         if makes_a_difference and not builder.options.get(_OPTION):
-            effect, cause = "This workspace was not checked", "only the working directory is taken to be open"
+            effect, cause = "This workspace was not checked", "only the working directory is assumed to be open"
             fix = f"If you open it, check it with `--set {builder.agent.id}:{_OPTION}={value}`."
             builder.report(Code.IGNORED_SETTING, path, "not-open", effect, fix, cause=cause, hint=True)
 
@@ -59,7 +59,7 @@ def _explain_closed_files(builder: ContextBuilder, workspace: Workspace, files: 
 def _explain_above_git_root(builder: ContextBuilder, workspace: Workspace) -> None:
     above = paths.parent(builder.naming.root)
     if builder.naming.root in workspace.roots and builder.disk.git_root(builder.naming.root):
-        reason = f"it lies above the git root, where {Switch.PARENT_FOLDERS} ends the search."
+        reason = f"it is above the git root, where {Switch.PARENT_FOLDERS} ends the search."
         _mark(builder, _files_found(builder, above), reason, None)
 
 

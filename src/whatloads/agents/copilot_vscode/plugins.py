@@ -45,7 +45,7 @@ class Plugins:
         for plugin in installed:
             files = [path for of_one_kind in plugin.files.values() for path in of_one_kind]
             if is_on:
-                status, reason = Status.LOADED, "Copilot CLI has installed it, and VS Code takes all such plugins."
+                status, reason = Status.LOADED, "Copilot CLI has installed it, and VS Code loads all such plugins."
             else:
                 status, reason = Status.EXCLUDED, settings.why_turned_off(Switch.PLUGINS)
                 for path in files:

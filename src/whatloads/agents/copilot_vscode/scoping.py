@@ -54,9 +54,9 @@ def _why_no_pattern(file: Document, key: str) -> str:
     if key in header.values:
         value = header.values[key]
         if isinstance(value, dict):
-            shape = "a map, as it starts with { unquoted"
+            shape = "a map, because it starts with { unquoted"
         elif isinstance(value, list) and value:
-            shape = "a list, where only a string counts"
+            shape = "a list, but must be a string"
         else:
             shape = "empty"
         return f"{key} (line {header.lines[key]}) is {shape}"

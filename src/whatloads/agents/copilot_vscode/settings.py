@@ -78,7 +78,7 @@ _UNMODELLED = {
 }
 _SEARCH_FILTERS = dict.fromkeys(
     ("files.exclude", "search.exclude", "explorer.excludeGitIgnore"),
-    "hide files from a glob among the locations, and from the search for nested AGENTS.md files",
+    "hide files from globs in the location settings, and from the search for nested AGENTS.md files",
 )
 
 

@@ -73,7 +73,7 @@ def record_prompt_files(
     record_commands(recorder, usable, text_when_typed, active)
     for prompt in prompts.definitions:
         if evidence := builtin.COMMANDS.get(prompt.name):
-            reason = f"/{prompt.name} is a built-in command, which wins over a file of its name."
+            reason = f"/{prompt.name} is a built-in command, which overrides a file with that name."
             recorder.set_status(prompt.path, Status.SHADOWED, reason, evidence=evidence, text=prompt.body)
             record_skill(recorder, prompt, body=text_when_typed(prompt), has_folder=False)
             line = prompt.header.lines.get("name")
@@ -81,5 +81,8 @@ def record_prompt_files(
 
 
 def report_taken_name(recorder: Recorder, file: Definition[Document], fix: str, line: int | None = None) -> None:
-    effect, cause = "Typing its name never sends this file", f"/{file.name} is a built-in command, which wins"
+    effect, cause = (
+        "Typing its name never sends this file",
+        f"/{file.name} is a built-in command, which takes precedence",
+    )
     recorder.report(Code.SHADOWED, file.path, f"by:/{file.name}", effect, fix, cause=cause, line=line)

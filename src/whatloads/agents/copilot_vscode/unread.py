@@ -90,10 +90,10 @@ def _why_no_root(builder: ContextBuilder, workspace: Workspace, base: str) -> st
     if not any(paths.is_within(folder, base) for folder in workspace.folders):
         if workspace.file:
             return f"{workspace.shown_settings} does not list the folder {builder.show(base)}"
-        return "it lies outside the open folder, and is not read even with a file attached here"
+        return "it is outside the open folder, and is not read even with a file attached here"
     if workspace.settings.value(Switch.PARENT_FOLDERS) is True:
-        return f"it lies above the workspace, and {Switch.PARENT_FOLDERS} needs a git root below the home folder"
-    return f"it lies above the workspace, and {Switch.PARENT_FOLDERS} is off"
+        return f"it is above the workspace, and {Switch.PARENT_FOLDERS} needs a git root below the home folder"
+    return f"it is above the workspace, and {Switch.PARENT_FOLDERS} is off"
 
 
 def _is_in_old_agent_folder(candidate: Candidate) -> bool:
@@ -127,7 +127,7 @@ def _check_skipped_file(builder: ContextBuilder, workspace: Workspace, candidate
             "folder",
             "This file never loads",
             f'Move it up, or add `"{folder}": true` to `{LOCATION_SETTINGS[kind]}` in {workspace.shown_settings}.',
-            cause=f"it lies too deep in {searched_folder}",
+            cause=f"it is too deep in {searched_folder}",
             hint=not relative_path.startswith(".github/"),
         )
 

@@ -18,7 +18,7 @@ from whatloads.formats.settings import Settings, json_with_comments, line_of_key
 from whatloads.model import Code
 from whatloads.wording import did_you_mean
 
-OPTION = Option("workspace", "the .code-workspace file that is open; without it, the working directory is")
+OPTION = Option("workspace", "the open .code-workspace file; by default the working directory is the open folder")
 
 _FILE_SCHEME = "file://"
 _NOT_SEARCHED = (".git", "node_modules")
@@ -119,7 +119,7 @@ def _settings(recorder: Recorder, path: str, values: Settings) -> Settings:
     for key in values:
         if key.startswith(("chat.", "github.copilot.")):
             error = ParseError(
-                _line(recorder, path, key), "it stands outside `settings`", f"key:{key}", "Move it into `settings`."
+                _line(recorder, path, key), "it is outside `settings`", f"key:{key}", "Move it into `settings`."
             )
             _report(recorder, path, error, f"`{key}` has no effect")
     settings = values.get("settings", {})
@@ -159,7 +159,7 @@ def _existing_folder(recorder: Recorder, path: str, written: str, *, is_uri: boo
         recorder.notice(f"Only the repository is read, so the files of `{written}` are not counted.", path, line)
         return None
     if not recorder.disk.is_folder(folder):
-        fix = "Correct the path, which counts from this file and takes no `~` or variable."
+        fix = "Correct the path, which is relative to this file and cannot use `~` or variables."
         error = ParseError(line, f"there is no folder {recorder.show(folder)}", f"folder:{written}", fix)
         _report(recorder, path, error, f"Nothing loads from `{written}`")
         return None

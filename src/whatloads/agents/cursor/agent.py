@@ -66,8 +66,8 @@ def assemble(builder: ContextBuilder) -> None:
     builder.notice(
         "User Rules in the settings and Team Rules on the dashboard are not files, so they cannot be seen here."
     )
-    builder.assume("No order among files is documented, and the frame around each is not published.")
-    builder.assume("An attachment stands for any file in context: attached, read by the model, or open in a tab.")
+    builder.assume("Neither the order of the files nor the text that wraps each one is documented.")
+    builder.assume("An attachment represents any file in context: attached, read by the model, or open in a tab.")
     builder.explain_later(settings.name_unmodelled_keys, builder)
     builder.explain_later(servers_and_hooks.record, builder)
     builder.credit_link_targets()

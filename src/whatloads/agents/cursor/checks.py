@@ -116,7 +116,7 @@ def _missing_type(file: RuleFile) -> ParseError | None:
     second_block = headers.written(file.body.encode(errors="replace"))
     if any(key.name in _TYPE_KEYS and key.value not in ("", "false") for key in second_block.keys):
         fix = "Merge the two blocks of front matter into the first."
-        return ParseError(1, "its keys stand in a second block of front matter", "front-matter-position", fix)
+        return ParseError(1, "its keys are in a second block of front matter", "front-matter-position", fix)
     if not any(key in file.key_lines for key in _TYPE_KEYS):
         return ParseError(
             1, "it has none of the keys that give it a type", "missing:alwaysApply", f"Add {_ANY_TYPE_KEY}."

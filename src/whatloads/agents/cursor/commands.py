@@ -33,7 +33,7 @@ def _catalog(recorder: Recorder, scans: tuple[_Scan, ...]) -> Catalog[None]:
     for loser, winner in catalog.losers():
         mark_shadowed(recorder, loser, winner, "probably wins", evidence=Evidence.ASSUMED)
     for command in catalog.winners:
-        reason = f"it is never listed, and is sent only when the message holds /{command.name}."
+        reason = f"it is never listed, and is sent only when the message contains /{command.name}."
         recorder.set_status(command.path, Status.WAITING, reason, evidence=command.evidence, text=command.body)
     return catalog
 
@@ -48,7 +48,7 @@ def send(builder: ContextBuilder, catalog: Catalog[None], typed_names: list[str]
     """Return the text of each command that is typed, and add all commands to the context."""
     typed = [command for name in typed_names if (command := catalog.get(name))]
     builder.shared(_record_all, catalog, frozenset(typed))
-    return [send_skill(builder, command, command.body, f"the message holds /{command.name}.") for command in typed]
+    return [send_skill(builder, command, command.body, f"the message contains /{command.name}.") for command in typed]
 
 
 def _record_all(recorder: Recorder, catalog: Catalog[None], active: Container[Definition[None]]) -> None:

@@ -40,7 +40,7 @@ class IgnoreFiles(NamedTuple):
         recorder.set_status(path, Status.EXCLUDED, f"{cause}.", evidence=evidence, cause=line.file)
         # A line that spells out the file's name is there on purpose.
         if recorder.audit and paths.name(path) not in line.pattern.written and not is_for_others(recorder, path):
-            effect, fix = "This file does not load", "Narrow that line, or take the file back with a `!` line."
+            effect, fix = "This file does not load", "Narrow that line, or include the file again with a `!` line."
             recorder.report(
                 Code.NEVER_LOADS, path, "cursorignore", effect, fix, cause=cause, hint=True, related=line.file
             )

@@ -50,9 +50,9 @@ def _send(recorder: Recorder, source: Source, location: Location, text: str) -> 
     if text[len(kept) :].strip():
         cut = _mark_truncated(recorder, path, text, kept)
     if location.trigger:
-        reason = f"{recorder.show(location.trigger)} lies under {recorder.show(location.folder)}/."
+        reason = f"{recorder.show(location.trigger)} is under {recorder.show(location.folder)}/."
     else:
-        reason = "it lies in the root, so it always loads."
+        reason = "it is in the root, so it always loads."
     evidence = _evidence(recorder, source, location)
     recorder.set_status(path, Status.LOADED, reason, evidence=evidence, cause=location.trigger)
     return recorder.part(rules.LAYER, path, rules.framed(path, kept.strip()), trigger=location.trigger, cut=cut)

@@ -40,7 +40,7 @@ def _nested_locations(builder: ContextBuilder) -> list[Location]:
     nested: dict[str, Location] = {}
     for attachment in builder.scenario.attachments:
         if not paths.is_within(attachment, builder.working_dir):
-            builder.explain_no_effect(attachment, "it lies outside the project")
+            builder.explain_no_effect(attachment, "it is outside the project")
             continue
         for folder in paths.between(builder.working_dir, attachment):
             nested.setdefault(folder, Location(Root.NESTED, folder, base=folder, trigger=attachment))

@@ -2,21 +2,23 @@
 
 from whatloads.engine.agent import Combine, usual_group
 
-PROJECT = usual_group("Project", Combine.ADD, "All add up, but a CLAUDE.md that equals AGENTS.md is sent once.")
+PROJECT = usual_group(
+    "Project", Combine.ADD, "All are sent, but a CLAUDE.md with the same text as AGENTS.md is sent once."
+)
 RULES = usual_group(
     "Rules",
     Combine.ADD,
-    "All add up; each loads always, on a match, on request or when you name it.",
+    "Each loads always, on a match, on request or when you name it.",
     sample="---\nalwaysApply: true\n---\nFollow the conventions of {name}.\n",
 )
 ON_ATTACHMENT = usual_group(
     "On an attachment", Combine.ADD, "An attached file adds the files, rules and skills of each folder above it."
 )
-SKILLS = usual_group("Skills", Combine.FIRST, "All are listed; of two with one folder name, the first probably wins.")
+SKILLS = usual_group("Skills", Combine.FIRST, "All are listed; if folder names clash, the first probably wins.")
 AGENT_DEFINITIONS = usual_group(
-    "Agent definitions", Combine.FIRST, "The first of a name wins, and only its description reaches the main chat."
+    "Agent definitions", Combine.FIRST, "If names clash, the first wins; only its description reaches the main chat."
 )
-COMMANDS = usual_group("Commands", Combine.FIRST, "None is listed; of two with one name, the first probably wins.")
+COMMANDS = usual_group("Commands", Combine.FIRST, "None is listed; if names clash, the first probably wins.")
 SETTINGS = usual_group(
     "Settings",
     Combine.ADD,

@@ -30,7 +30,9 @@ def first_match(
         if pattern := scoped.matching_pattern(attachment):
             return pattern
         if pattern := scoped.matching_pattern(paths.child(base, paths.name(attachment))):
-            why = f'"{pattern}" in {builder.show(path)} fits only files at the top; "**/{pattern}" would fit this one'
+            why = (
+                f'"{pattern}" in {builder.show(path)} matches only top-level files; "**/{pattern}" would match this one'
+            )
             builder.explain_no_effect(attachment, why)
         return None
 

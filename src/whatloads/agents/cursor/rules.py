@@ -110,7 +110,7 @@ def apply(builder: ContextBuilder, rules: list[Rule]) -> list[Part]:
         elif file.type is RuleType.MANUAL:
             why = rule.mistake or "it has no alwaysApply: true, globs or description"
             status = Status.WAITING
-            reason = f"{why}, so it loads only when the message holds @{rule.name}."
+            reason = f"{why}, so it loads only when the message contains @{rule.name}."
         elif match := first_match(builder, rule.path, file.patterns, rule.location.base, line=line, text=rule.text):
             trigger, pattern = match
             status, reason = Status.LOADED, f'globs "{pattern}" (line {line}) matches {builder.show(trigger)}.'
@@ -126,9 +126,9 @@ def apply(builder: ContextBuilder, rules: list[Rule]) -> list[Part]:
 def _why_always(recorder: Recorder, rule: Rule) -> str:
     reason = f"alwaysApply is true (line {rule.file.key_lines['alwaysApply']})"
     if rule.file.patterns:
-        reason += ", which makes its globs void"
+        reason += ", which overrides its globs"
     if rule.location.trigger:
-        reason += f", and {recorder.show(rule.location.trigger)} lies under {recorder.show(rule.location.folder)}/"
+        reason += f", and {recorder.show(rule.location.trigger)} is under {recorder.show(rule.location.folder)}/"
     return f"{reason}."
 
 
@@ -156,6 +156,6 @@ def mentioned(
             builder.notice(f"@{name} names no rule. {did_you_mean(name, rule_names)}")
         for rule in named:
             if builder.show(rule.path) not in applied_paths:
-                builder.set_status(rule.path, Status.LOADED, f"the message holds @{name}.")
+                builder.set_status(rule.path, Status.LOADED, f"the message contains @{name}.")
                 parts.append(builder.part("Named in the message", rule.path, rule.text))
     return parts

@@ -82,10 +82,10 @@ def _choose(recorder: Recorder, searches: tuple[_Search, ...]) -> FoundSkills:
     catalog = Catalog(_define(file, search) for search in searches for file in search.files)
     for skill in catalog.winners:
         if oddity := _oddity(skill.name, skill.header):
-            recorder.notice(f"{oddity.text}; it probably loads all the same.", skill.path, oddity.line, assumed=True)
+            recorder.notice(f"{oddity.text}; it probably loads anyway.", skill.path, oddity.line, assumed=True)
     for loser, winner in catalog.losers():
         mark_shadowed(recorder, loser, winner, "probably wins", evidence=Evidence.ASSUMED)
-        text = f"Which of the skills named {loser.name} Cursor takes is not documented."
+        text = f"Cursor does not document which of the skills named {loser.name} it uses."
         recorder.notice(text, loser.path, assumed=True)
         # Each package may have its own version of a skill on purpose.
         if loser.details.base == winner.details.base:
@@ -124,5 +124,5 @@ def _oddity(name: str, header: Header) -> _Oddity | None:
     if not header.scalar("description"):
         return _Oddity("It has no description", header.lines.get("name", 1))
     if header.scalar("name") != name:
-        return _Oddity(f"Its name must be that of its folder, {name}", header.lines.get("name", 1))
+        return _Oddity(f"Its name must match its folder, {name}", header.lines.get("name", 1))
     return None

@@ -98,7 +98,7 @@ def _named_in_the_message(
                 if sign == "/" and name not in command_names:
                     builder.unknown_skill(name, index.catalog.names)
             elif name in index.typed_names:
-                skills[skill] = f"the message holds {sign}{name}"
+                skills[skill] = f"the message contains {sign}{name}"
             else:
                 text = f"{sign}{name} does not load this skill, because {INVOCABLE_KEY} is false."
                 builder.notice(text, skill.path, skill.header.lines[INVOCABLE_KEY], assumed=sign == "@")

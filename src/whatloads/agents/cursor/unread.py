@@ -25,10 +25,10 @@ def explain(builder: ContextBuilder) -> None:
         if is_source and is_nested and nested_source:
             _explain_nested(builder, candidate, nested_source)
         elif is_source and is_above:
-            reason = "it lies above the working directory, the project's root, so it is left out, though it may load."
+            reason = "it is above the working directory, the project's root, so it is left out, though it may load."
             builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         elif folder == working_dir and name.startswith(_UNDOCUMENTED):
-            reason = "Cursor's documents do not name this place, so it is left out, though it may load."
+            reason = "Cursor's documentation does not mention this location, so it is left out, though it may load."
             builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         else:
             mark_ignored(builder, candidate)
@@ -47,5 +47,5 @@ def _explain_nested(builder: ContextBuilder, candidate: Candidate, source: Sourc
         evidence = Evidence.ASSUMED
     elif is_known_only_from_the_sdk(source, Root.NESTED):
         evidence = Evidence.SOURCE
-    reason = f"it counts once a file under {builder.show(folder)}/ is in context."
+    reason = f"it applies once a file under {builder.show(folder)}/ is in context."
     builder.set_status(path, Status.WAITING, reason, evidence=evidence)

@@ -106,9 +106,11 @@ AGENT = Agent(
     options=(
         interactive.OPTION,
         Option("trusted", "true, false, or stored to trust only what trustedFolders.json does"),
-        Option("agents_acknowledged", "false: only project agents with a stored acceptance count", switch=True),
+        Option(
+            "agents_acknowledged", "false: use only the project agents that the user has already accepted", switch=True
+        ),
         Option("extensions", "--extensions: the only extensions that are active, or none", is_list=True),
-        Option("include_directories", "--include-directories: further folders of the workspace", is_list=True),
+        Option("include_directories", "--include-directories: additional folders of the workspace", is_list=True),
     ),
     definition_option=None,
     message_hint="@path, or /command or /skill at the start",

@@ -80,7 +80,7 @@ class Subagents:
         for subagent in self._usable:
             mark_unlisted(self._builder, subagent, why, cause=system_prompt)
         if self._usable:
-            effect, fix = "The model is told of no agent definition", "Add `${SubAgents}` to it."
+            effect, fix = "The model is not told about any agent definition", "Add `${SubAgents}` to it."
             self._builder.report(Code.NEVER_LOADS, system_prompt, "missing:SubAgents", effect, fix, cause=why)
 
     def not_yet_accepted(self) -> list[str]:
@@ -162,7 +162,7 @@ def _check_variables(recorder: Recorder, subagents: list[AgentFileDefinition]) -
     for subagent in subagents:
         if variable := _UNKNOWN_VARIABLE.search(subagent.body):
             effect = "This agent fails whenever it is dispatched"
-            cause = f"`{variable[0]}` in its body is read as a variable, and there is none of that name"
+            cause = f"`{variable[0]}` in its body is read as a variable, and none has that name"
             line = max(lines_matching(recorder, subagent.path, re.compile(re.escape(variable[0]))), default=None)
             fix = "Write it without the braces or without the `$`."
             recorder.report(
@@ -173,7 +173,7 @@ def _check_variables(recorder: Recorder, subagents: list[AgentFileDefinition]) -
 def _mark_shadowed_by_built_in(recorder: Recorder, subagent: AgentFileDefinition) -> None:
     reason = f'a built-in agent has the same name, "{subagent.name}".'
     recorder.set_status(subagent.path, Status.SHADOWED, reason, text=subagent.body)
-    effect, cause = "This agent is never offered", f'a built-in one has the name "{subagent.name}"'
+    effect, cause = "This agent is never available", f'a built-in one has the name "{subagent.name}"'
     recorder.report(Code.SHADOWED, subagent.path, "by:built-in", effect, "Give it another `name`.", cause=cause)
 
 

@@ -64,7 +64,7 @@ class Chat:
         """Return the tool result for a read: the file's own text, and then the context files that it triggers."""
         builder = self._builder
         if why := self._why_read_fails(path):
-            builder.explain_no_effect(path, f"the read fails, as {why}")
+            builder.explain_no_effect(path, f"the read fails, because {why}")
             return []
         real_path = builder.disk.real(path)
         already_loaded = self._context_files.nearest_loaded(real_path)
@@ -118,7 +118,7 @@ class Chat:
             return None
         real_path = builder.disk.real(path)
         if why := self._why_unreadable(path) or why_mention_is_skipped(self._session, real_path):
-            builder.notice(f"@{word} loads nothing, as {why}.")
+            builder.notice(f"@{word} loads nothing, because {why}.")
             return None
         return real_path
 
@@ -145,7 +145,7 @@ class Chat:
             return self._session.why_untrusted
         if already_loaded:
             return f"{self._builder.show(already_loaded)} covers it, and is not sent twice"
-        return "no context file lies in a folder between the working directory and it"
+        return "no context file is in a folder between the working directory and it"
 
     def _why_read_fails(self, path: str) -> str | None:
         return self._why_no_tool or self._why_unreadable(path)

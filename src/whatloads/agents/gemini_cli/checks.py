@@ -88,7 +88,7 @@ def _check_settings_above(builder: ContextBuilder, session: Session) -> None:
         for name in strings(dig(values, "context", "fileName")):
             if name not in session.file_names and _has_unread_file(builder, name):
                 effect, cause = f"{name} does not load", "only the working directory's own settings are read"
-                fix = f"Put a {DEFAULT_NAME} that holds `@{name}` beside each {name}."
+                fix = f"Put a {DEFAULT_NAME} that contains `@{name}` beside each {name}."
                 line = line_of_key(builder.peek(path), "fileName")
                 builder.report(
                     Code.IGNORED_SETTING, path, "start-folder", effect, fix, cause=cause, line=line, hint=True
@@ -110,7 +110,7 @@ def _check_grouped_skill(recorder: Recorder, skill: Candidate) -> None:
     is_hidden_on_purpose = any(paths.name(group).startswith(".") for group in groups)
     belongs_to_another_skill = any(recorder.disk.kind(paths.child(group, "SKILL.md")) for group in groups)
     if not is_hidden_on_purpose and not belongs_to_another_skill:
-        effect, cause = "This skill is not found", "its folder does not lie directly in the skills folder"
+        effect, cause = "This skill is not found", "its folder is not directly in the skills folder"
         fix = "Move its folder directly into the skills folder."
         recorder.report(Code.SKILL_DROPPED, skill.path, "folder", effect, fix, cause=cause)
 
@@ -122,5 +122,5 @@ def _report_only_instructions(recorder: Recorder, session: Session, path: str) -
         report_wrong_case(recorder, path, DEFAULT_NAME)
     elif name == "AGENTS.md" and not session.settings.has_problem:
         effect, cause = "A session gets no instructions at all", "`context.fileName` does not name this file"
-        fix = f"Add a {DEFAULT_NAME} that holds `@AGENTS.md`."
+        fix = f"Add a {DEFAULT_NAME} that contains `@AGENTS.md`."
         recorder.report(Code.NEVER_LOADS, path, "missing:context.fileName", effect, fix, cause=cause, hint=True)

@@ -117,7 +117,7 @@ class Commands:
             other_names += [command.name for command in self._catalog.winners if command.path in files]
         if other_names:
             choices = series((f"/{other}" for other in other_names), "or")
-            builder.notice(f"/{name} loads nothing, as Gemini CLI renames it to keep names apart. Type {choices}.")
+            builder.notice(f"/{name} loads nothing, because Gemini CLI renames it to keep names apart. Type {choices}.")
         elif name in BUILT_IN_COMMANDS:
             builder.notice(f"/{name} is a built-in command, whose effect whatloads does not model.")
         elif name in self._skills.names and not is_interactive(builder):

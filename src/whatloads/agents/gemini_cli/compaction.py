@@ -8,8 +8,10 @@ from whatloads.model import Status
 
 _NESTED_FILE = Loss(
     Status.WAITING,
-    "A read in a new chat loads it again; whether one in this chat does is not known. "
-    "Text that the root's GEMINI.md holds or imports is never lost.",
+    (
+        "Reading a file loads it again in a new chat, but whether it does in this chat is not known. Text that the "
+        "root's GEMINI.md contains or imports is never lost."
+    ),
 )
 _LOSSES = {
     "Loaded by attachments": _NESTED_FILE,
@@ -21,4 +23,7 @@ _LOSSES = {
 
 def mark_lost(builder: ContextBuilder) -> None:
     main_chat.mark_lost_in_compaction(builder, _LOSSES)
-    builder.assume("The reads and skills lie in the older part of the chat. A compression keeps about the newest 30%.")
+    builder.assume(
+        "The reads and skills are assumed to be in the older part of the chat. A compression keeps about the "
+        "newest 30%."
+    )

@@ -67,7 +67,7 @@ class ContextFiles:
         folders = paths.upward(paths.parent(file), workspace_folder)[:-1]
         on_the_way = self._find_along(lookup_groups.ON_ATTACHMENT, folders)
         files = self._claim([path for path in on_the_way if self._loaded_as(path) != path])
-        pieces = self._expand(files, lambda path: self._reason(f"{event}, which lies below it", path), is_flat=False)
+        pieces = self._expand(files, lambda path: self._reason(f"{event}, which is below it", path), is_flat=False)
         for piece in pieces:
             piece.cause = piece.cause or file
         return pieces
@@ -181,9 +181,9 @@ class ContextFiles:
         for folder in paths.upward(working_dir, self._session.boundary(working_dir)):
             if any(paths.join(folder, name) == path for name in self._session.file_names):
                 if folder == working_dir:
-                    return "it lies in the working directory"
-                return "it lies above the working directory, within the project"
-        return "it lies in or above an included folder"
+                    return "it is in the working directory"
+                return "it is above the working directory, within the project"
+        return "it is in or above an included folder"
 
     def _report_order(self, files: list[str]) -> None:
         """Point out a file that the sorting puts before a more general one."""
@@ -195,6 +195,6 @@ class ContextFiles:
                 continue
             shown = builder.show(outer)
             builder.notice(f"Files are sorted by path, so it comes before the more general {shown}.", inner)
-            effect, cause = f"The more general {shown} has the last word", "files are sorted by path"
+            effect, cause = f"The more general {shown} comes last in the prompt", "files are sorted by path"
             fix = "Say in this file that it overrides the general one, or begin the folder's name in lower case."
             builder.report(Code.GARBLED_TEXT, inner, "order", effect, fix, cause=cause, hint=True, related=outer)

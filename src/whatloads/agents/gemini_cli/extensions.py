@@ -104,7 +104,7 @@ def _read_manifest(recorder: Recorder, path: str) -> Extension | ParseError:
             return parse_errors.missing(None, f"it has no {key}", key)
     name = manifest["name"]
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9-]+", name):
-        reason = "its name may hold only letters, digits and dashes, so the extension is skipped."
+        reason = "its name may contain only letters, digits and dashes, so the extension is skipped."
         recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.SOURCE)
         return parse_errors.wrong_type(None, "name", "letters, digits and dashes")
 

@@ -54,7 +54,7 @@ def check_failures(builder: ContextBuilder, path: str, failed: list[Import], bou
             prose.append(word)
     if prose and not is_flat:
         shown = series(dict.fromkeys(f"`@{word.intended_path}`" for word in prose), most=3)
-        effect, cause = f"The model gets an error comment in place of {shown}", "any such word is taken for an import"
+        effect, cause = f"The model gets an error comment in place of {shown}", "any such word is treated as an import"
         fix = "Put the word in backticks."
         builder.report(Code.GARBLED_TEXT, path, "at-word", effect, fix, cause=cause, line=prose[0].line, hint=True)
 
@@ -75,10 +75,10 @@ def _report_bad_path(builder: ContextBuilder, path: str, word: Import, boundary:
     target, from_root = paths.join(folder, intended), _from_root(builder, intended)
     shown = builder.show(target)
     if intended.startswith("/") and disk.is_file(from_root):
-        cause = "a leading / is the top of the file system"
+        cause = "a leading / means the root of the file system"
         _report(builder, path, word, cause, _relative_path_fix(folder, from_root), related=from_root)
     elif builder.is_in_repository(path) and leads_out(builder, intended, folder):
-        effect = f"`@{word.written}` leads out of the repository, so the import is refused and the model gets nothing"
+        effect = f"`@{word.written}` points outside the repository, so the import is refused and the model gets nothing"
         fix = "Copy the text into the repository, and import the copy."
         builder.report(Code.OUTSIDE_IMPORT, path, f"import:{word.written}", effect, fix, line=word.line)
     elif not paths.is_within(disk.real(target), boundary):
@@ -87,7 +87,7 @@ def _report_bad_path(builder: ContextBuilder, path: str, word: Import, boundary:
     elif disk.is_folder(target):
         _report(builder, path, word, f"{shown} is a folder", "Import each file by its name, or use backticks.")
     elif disk.is_file(target) and word.punctuation:
-        cause = f'"{word.punctuation}" counts as part of the path'
+        cause = f'"{word.punctuation}" is treated as part of the path'
         fix = f"End the path with a space or the line's end: `@{intended}`."
         _report(builder, path, word, cause, fix, related=target)
     elif disk.is_file(target):
@@ -108,7 +108,7 @@ def _relative_path_fix(folder: str, target: str) -> str:
     written = path_from(folder, target)
     if not written.startswith("../"):
         written = f"./{written}"
-    return f"Write `@{written}`, as a path counts from this file's folder."
+    return f"Write `@{written}`, because a path is relative to this file's folder."
 
 
 def _report(recorder: Recorder, path: str, word: Import, cause: str, fix: str, *, related: str | None = None) -> None:

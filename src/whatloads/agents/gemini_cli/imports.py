@@ -16,7 +16,7 @@ from whatloads.wording import series
 
 MOST_IMPORTS = 5000
 MOST_CHARACTERS = 32 * 1024 * 1024
-LIMIT = f"it brings in more than the {MOST_IMPORTS:,} files or {MOST_CHARACTERS >> 20} MiB that whatloads expands"
+LIMIT = f"it imports more than the {MOST_IMPORTS:,} files or {MOST_CHARACTERS >> 20} MiB that whatloads expands"
 
 _DEEPEST = 5
 _CONTEXT_FILE = FileFormat(FileKind.INSTRUCTIONS, document, Decoding.UTF8)
@@ -197,7 +197,7 @@ class _Expansion:
         cause = "it cannot be read" if disk.kind(target) else "no such file"
         intended = paths.join(paths.parent(importer), word.intended_path)
         if word.punctuation and disk.is_file(intended):
-            cause = f'"{word.punctuation}" counts as part of the path'
+            cause = f'"{word.punctuation}" is treated as part of the path'
             builder.explain_later(missed_imports.mark_not_imported, builder, intended, importer, word.line, cause)
         elif missed := missed_imports.find(builder, paths.parent(importer), piece.whole_text, word.start + 1):
             builder.explain_later(missed_imports.explain, builder, importer, word.line, missed)

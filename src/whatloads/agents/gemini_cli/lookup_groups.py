@@ -2,7 +2,7 @@
 
 from whatloads.engine.agent import Combine, usual_group
 
-GLOBAL = usual_group("Global", Combine.ADD, "All add up: your own files, then those of your extensions.")
+GLOBAL = usual_group("Global", Combine.ADD, "All are sent: your own files, then those of your extensions.")
 MEMORY = usual_group(
     "Memory",
     Combine.FIRST,
@@ -10,25 +10,25 @@ MEMORY = usual_group(
     purpose="your private notes on this project",
 )
 PROJECT = usual_group(
-    "Project", Combine.ADD, "All add up, from the project root to the working directory, sorted by path."
+    "Project", Combine.ADD, "All from the project root to the working directory are sent, sorted by path."
 )
 ON_ATTACHMENT = usual_group(
     "On an attachment", Combine.ADD, "Each folder on the way down to an attached file adds its GEMINI.md, once."
 )
-SKILLS = usual_group("Skills", Combine.LAST, "All are listed; of two with one name, the last wins.")
+SKILLS = usual_group("Skills", Combine.LAST, "All are listed; if names clash, the last wins.")
 COMMANDS = usual_group(
     "Commands",
     Combine.ADD,
-    "All can be typed; two of one name each get a prefix.",
+    "All can be typed; if names clash, each command gets a prefix.",
     sample='description = "An example."\nprompt = "Do as {name} says."\n',
 )
 AGENT_DEFINITIONS = usual_group(
-    "Agent definitions", Combine.FIRST, "The first of a name wins, and the built-in agents come before all."
+    "Agent definitions", Combine.FIRST, "If names clash, the first wins, and the built-in agents come first."
 )
 SETTINGS = usual_group(
     "Settings",
     Combine.LAST,
-    "The last settings file wins, key by key; only the first .env file counts.",
+    "The last settings file wins, key by key; only the first .env file is read.",
     purpose="other file names, such as AGENTS.md",
 )
 ALL = (GLOBAL, MEMORY, PROJECT, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -132,9 +132,9 @@ def _cut(
         return [_part(recorder, layer, piece, framed, trigger)] if kept else []
 
     if not kept and not piece.follows_an_import:
-        reason = f"{_LIMIT}, and its text lies past the cut"
+        reason = f"{_LIMIT}, and its text comes after the cut"
         if trigger:
-            reason += f"; reading {recorder.show(trigger)} marks it as loaded, so it never comes again"
+            reason += f"; reading {recorder.show(trigger)} marks it as loaded, so it is never sent again"
             _report_loss(recorder, piece.path, trigger, "all of it is lost", line=1, never_fits=never_fits)
         recorder.set_status(piece.path, Status.EXCLUDED, f"{reason}.", cause=trigger, text=piece.whole_text)
         return []
@@ -150,11 +150,16 @@ def _cut(
 def _report_loss(recorder: Recorder, path: str, trigger: str, lost: str, *, line: int, never_fits: bool) -> None:
     """A context file that would fit after the read of a shorter file gets only a hint."""
     if never_fits:
-        effect, cause = f"This file never arrives whole ({lost})", f"it comes with a read, and {_LIMIT}"
+        effect, cause = (
+            f"This file is never sent in full ({lost})",
+            f"it is sent with the result of a file read, and {_LIMIT}",
+        )
         fix = "Shorten the file, or what it imports."
         recorder.report(Code.TRUNCATED, path, "size", effect, fix, cause=cause, line=line)
     else:
-        effect = f"If the first file read below it is {recorder.show(trigger)}, {_LIMIT}: {lost}, and never comes again"
+        effect = (
+            f"If the first file read below it is {recorder.show(trigger)}, {_LIMIT}: {lost}, and is never sent again"
+        )
         fix = "Import what must not be lost from the root's GEMINI.md."
         recorder.report(Code.TRUNCATED, path, "long-read", effect, fix, line=line, hint=True, related=trigger)
 

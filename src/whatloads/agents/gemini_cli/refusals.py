@@ -36,7 +36,7 @@ def why_refused(builder: ContextBuilder, session: Session, path: str, *, is_fold
     """Return a clause about the path, or None if it may be read. A link is refused if it or its target is."""
     real_path = builder.disk.real(path)
     if session.workspace_folder_of(real_path) is None:
-        return "it lies outside the working directory and the included folders"
+        return "it is outside the working directory and the included folders"
     for spelling in dict.fromkeys((path, real_path)):
         for name in _path_in_workspace(session, spelling).split("/"):
             if _BLOCKED_NAME.fullmatch(name):

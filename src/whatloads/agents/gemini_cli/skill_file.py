@@ -42,7 +42,7 @@ def split_front_matter(text: str) -> SplitFile | ParseError:
             return parse_errors.no_front_matter("it has no front matter", text)
         if text.lstrip("\ufeff").startswith("---"):
             return parse_errors.UNCLOSED.worded("no --- line closes its front matter")
-        return parse_errors.no_front_matter("white space stands before the first ---", text)
+        return parse_errors.no_front_matter("white space comes before the first ---", text)
     body = trim(text[match.end() :])
     header = parse_yaml(f"{match[1]}\n", dialect=JS_YAML)
     return SplitFile(match[1], header, body, line_at(text, text.find(body, match.end())))

@@ -107,7 +107,7 @@ class Skills:
     def activate(self, name: str, *, typed_as: str | None = None) -> list[Part]:
         """Return the result of the tool, which the model calls unless the user has typed the skill's command."""
         if self.why_no_tool:
-            self._builder.notice(f'The skill "{name}" cannot be activated, as {self.why_no_tool}.')
+            self._builder.notice(f'The skill "{name}" cannot be activated, because {self.why_no_tool}.')
             return []
         if name in self._built_in:
             return [placeholder(f"The built-in skill {name}")]

@@ -82,13 +82,13 @@ def system_parts(
 
 def explain_missing(builder: ContextBuilder, subagent: Subagent, skills: Skills) -> None:
     why_by_layer = {
-        "Agent index": "the main chat lists it, but a subagent is told of no other agent",
+        "Agent index": "the main chat lists it, but a subagent is not told about other agents",
         system_prompt.CUSTOM_LAYER: "it belongs to the main chat's system prompt, which a subagent's own replaces",
         "Command": "the message goes to the main chat, and a subagent gets only the task that is written for it",
     }
     if skills.why_no_tool:
-        why = f"the main chat lists it, but this subagent gets no skill, as {skills.why_no_tool}"
+        why = f"the main chat lists it, but this subagent gets no skill, because {skills.why_no_tool}"
         why_by_layer |= dict.fromkeys((INDEX_LAYER, IN_USE_LAYER), why)
     if why_no_read := subagent.why_tool_is_missing("read_file"):
-        why_by_layer["Loaded by attachments"] = f"a read loads it in the main chat, but {why_no_read}"
+        why_by_layer["Loaded by attachments"] = f"reading a file loads it in the main chat, but {why_no_read}"
     main_chat.exclude_from_subagent(builder, why_by_layer)

@@ -74,7 +74,7 @@ def _find_custom_prompt(builder: ContextBuilder, session: Session) -> str | None
     elif value:
         state = "is off"
     elif session.why_untrusted:
-        state = f"is not set; no env file can set it, as {session.why_untrusted}"
+        state = f"is not set; no env file can set it, because {session.why_untrusted}"
     else:
         state = "is not set"
     reason = f"it replaces the base prompt only with {_VARIABLE}=1, and that {state}."
@@ -103,7 +103,7 @@ def _check_custom_prompt(builder: ContextBuilder, session: Session, path: str, v
 def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Subagents, skills: Skills) -> list[Part]:
     stretches = _ANY_INDEX.split(collapse_blank_lines(f"{trim(text)}\n\n"), maxsplit=MOST_INDEXES)
     if _ANY_INDEX.search(stretches[-1]):
-        builder.give_up(path, f"it holds more than the {MOST_INDEXES} indexes that whatloads fills in")
+        builder.give_up(path, f"it contains more than the {MOST_INDEXES} indexes that whatloads fills in")
     parts: list[Part] = []
     for stretch in filter(None, stretches):
         if stretch == _AGENT_INDEX:
@@ -114,9 +114,9 @@ def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Sub
             parts.append(builder.part(CUSTOM_LAYER, path, stretch, note="continued" if parts else ""))
     builder.set_status(path, Status.LOADED, f"{_VARIABLE} puts it in place of the base prompt.")
     if _AGENT_INDEX not in text:
-        subagents.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_AGENT_INDEX}")
+        subagents.mark_unlisted(path, f"the system prompt {builder.show(path)} does not contain {_AGENT_INDEX}")
     if _SKILL_INDEX not in text and not builder.chat_kind.subagent:  # A subagent gets an index of its own.
-        skills.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_SKILL_INDEX}")
+        skills.mark_unlisted(path, f"the system prompt {builder.show(path)} does not contain {_SKILL_INDEX}")
     return parts
 
 

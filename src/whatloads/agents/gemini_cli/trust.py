@@ -76,7 +76,7 @@ def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
         if level in _LEVELS:
             levels[folder] = level
         else:
-            recorder.set_status(path, Status.BROKEN, f"the entry for {folder} holds no known level of trust.")
+            recorder.set_status(path, Status.BROKEN, f"the entry for {folder} has no known trust level.")
             refuse_to_start(recorder, parse_errors.wrong_type(None, folder, series(_LEVELS, "or")), path)
     return levels
 

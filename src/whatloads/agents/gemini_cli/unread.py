@@ -74,14 +74,17 @@ def _explain_context_file(builder: ContextBuilder, session: Session, path: str, 
     if session.workspace_folder_of(folder) is None:
         if paths.is_within(builder.working_dir, folder):
             boundary = builder.show(session.boundary(builder.working_dir))
-            reason = f"it lies above {boundary}, where the search for context files ends."
+            reason = f"it is above {boundary}, where the search for context files ends."
         else:
-            reason = "it lies beside the working directory, where no file can be read unless the folder is included."
+            reason = (
+                "it is neither above nor below the working directory, so no file there can be read unless its "
+                "folder is included."
+            )
         builder.set_status(path, Status.IGNORED, reason)
     elif session.why_untrusted:
         builder.set_status(path, Status.EXCLUDED, f"{session.why_untrusted}.")
     elif why := why_refused(builder, session, folder, is_folder=True):
-        builder.set_status(path, Status.EXCLUDED, f"no read in {builder.show(folder)}/ can load it, as {why}.")
+        builder.set_status(path, Status.EXCLUDED, f"no read in {builder.show(folder)}/ can load it, because {why}.")
     else:
         _mark_waiting(builder, session, path, folder)
 
@@ -95,9 +98,9 @@ def _mark_waiting(builder: ContextBuilder, session: Session, path: str, folder: 
     text = content.parsed(document).text
     if not trim(text):
         mark_empty(builder, path)
-    reason = f"it arrives once the model lists {builder.show(folder)}/, or reads or writes a file there."
+    reason = f"it is sent once the model lists {builder.show(folder)}/, or reads or writes a file there."
     if paths.name(folder) == PROFILE.dot_folder:
-        reason = f"a project's .gemini is not searched at the start; {reason}"
+        reason = f"a project's .gemini is not searched at startup; {reason}"
     else:
         builder.check_later(checks.check_waiting_file, builder, session, path)
     builder.set_status(path, Status.WAITING, reason, text=text)
@@ -111,7 +114,7 @@ def _why_never_read(
     if f"/{EXTENSIONS.folder}/" in path:
         return "extensions are read only from the home folder"
     if path.endswith(f"/{SYSTEM_PROMPT.pattern}"):
-        return "GEMINI_SYSTEM_MD=1 takes only the working directory's system.md"
+        return "GEMINI_SYSTEM_MD=1 uses only the working directory's system.md"
     is_at_top = paths.parent(path) == candidate.base
     if kind is FileKind.INSTRUCTIONS and is_at_top and name.lower() != DEFAULT_NAME.lower():
         why = f"the setting context.fileName does not name {name}"
@@ -120,6 +123,6 @@ def _why_never_read(
         elif misspelt := session.settings.misspelt_file_name_key():
             why += f", as {misspelt}"
         elif unread_settings:
-            why += f", and {builder.show(unread_settings[0])} counts only if its folder is the working directory"
+            why += f", and {builder.show(unread_settings[0])} applies only if its folder is the working directory"
         return why
     return None

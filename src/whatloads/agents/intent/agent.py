@@ -41,7 +41,7 @@ def assemble(context: IntentContext, builder: ContextBuilder) -> None:
         builder.parts.append(placeholder("Designer snapshots"))
 
     builder.assume("The order of the layers, and of the files in them, is not documented.")
-    builder.assume("A file is shown as its body under its path; the real frames are not published.")
+    builder.assume("A file is shown as its body under its path; the text that really wraps it is not documented.")
     builder.assume("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
     builder.credit_link_targets()
     unread.explain(builder, context, roots)

@@ -85,7 +85,9 @@ def _load(builder: ContextBuilder, path: str, definition: AgentDefinition, why: 
     builder.set_status(path, Status.LOADED, f"{why}, so its body is the system prompt.", evidence=evidence)
     unknown_tools = [tool for tool in definition.tools or () if tool not in _DOCUMENTED_TOOLS.split()]
     if unknown_tools:
-        text = f"Intent's documents name no tool {series(unknown_tools, 'or')}; an unknown tool is silently dropped."
+        text = (
+            f"Intent's documentation lists no tool {series(unknown_tools, 'or')}; an unknown tool is silently dropped."
+        )
         builder.notice(text, path, assumed=True)
     return builder.part("Agent definition", path, f"{definition.body}\n\n")
 
@@ -107,7 +109,7 @@ def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], context: 
         recorder.set_status(path, Status.WAITING, reason, text=body)
         _note_missing_keys(recorder, path, header)
     else:
-        reason = f"its context is {series(contexts)}, so {context.name} does not offer it."
+        reason = f"its context is {series(contexts)}, so {context.name} does not list it."
         recorder.set_status(path, Status.IGNORED, reason)
         if name in context.built_in_agents:
             text = f"It has a built-in agent's id but not its context, {context.name}, so the built-in one stays."
@@ -147,10 +149,13 @@ def _note_missing_keys(recorder: Recorder, path: str, header: Header) -> None:
 
 
 def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Container[str]) -> None:
-    may_be_lost = "This agent definition may not be offered"
+    may_be_lost = "This agent definition may not be available"
     missing = _missing_keys(header)
     if not any(name in contexts for name in _ALL_CONTEXTS):
-        effect, cause = "This agent definition is offered in no chat", "its `context` is neither coding nor modeling"
+        effect, cause = (
+            "This agent definition is not available in any chat",
+            "its `context` is neither coding nor modeling",
+        )
         fix = "Set `context` to `coding`, `modeling` or a list of both."
         recorder.report(Code.NEVER_LOADS, path, "type:context", effect, fix, cause=cause, line=header.lines["context"])
     elif header.error:

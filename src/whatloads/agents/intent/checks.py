@@ -70,10 +70,10 @@ def _check_unscoped(recorder: Recorder, path: str, header: Header) -> None:
         headers.report_unscoped(recorder, path, headers.wrong_key(path, unknown_key, PATTERN_KEYS[0]))
     elif header.values.get("alwaysApply") is False or is_cursor_rule_on_request:
         line = header.lines.get("alwaysApply", header.lines.get("description"))
-        cause = "without patterns, neither `alwaysApply: false` nor a description holds it back"
+        cause = "without patterns, neither `alwaysApply: false` nor a description stops it from loading"
         fix = "Give it patterns, or make it a skill, which loads only on request."
         headers.report_unscoped(recorder, path, ParseError(line, cause, "key:alwaysApply", fix))
     elif key := scoping.first_pattern_key(header):
-        cause = f"`{key}` holds no pattern"
+        cause = f"`{key}` contains no pattern"
         fix = f"List its patterns under `{key}`, or delete the key if the rule is meant for every turn."
         headers.report_unscoped(recorder, path, ParseError(header.lines[key], cause, f"type:{key}", fix))

@@ -37,16 +37,16 @@ def _choose(disk: Disk, scenario: Scenario, candidate_files: CandidateFiles) -> 
     if nearest and nearest.folder == scenario.working_dir:
         return ChosenAgent(_MODELING, "the working directory is the solution folder")
     chosen = _by_location(pool, scenario.working_dir, "the working directory")
-    return chosen or ChosenAgent(_CODING, "the working directory is no solution folder")
+    return chosen or ChosenAgent(_CODING, "the working directory is not a solution folder")
 
 
 def _by_location(pool: Pool, path: str, subject: str) -> ChosenAgent | None:
     """An output folder may lie in a solution folder, or the other way round. The inner one decides."""
     application, solution_folder = pool.application_at(path), pool.solution_folder_at(path)
     if application and len(application.output_folder) >= len(solution_folder or ""):
-        return ChosenAgent(_CODING, f"{subject} lies in the application {application.name}")
+        return ChosenAgent(_CODING, f"{subject} is in the application {application.name}")
     if solution_folder:
-        return ChosenAgent(_MODELING, f"{subject} lies in a solution folder")
+        return ChosenAgent(_MODELING, f"{subject} is in a solution folder")
     return None
 
 

@@ -65,10 +65,10 @@ def collect(builder: ContextBuilder, context: IntentContext, root: str) -> list[
     builder.shared(_mark_scoped_files_waiting, files)
 
     for attachment in builder.scenario.attachments:
-        why = "no instruction file has a pattern that fits it"
+        why = "no instruction file has a pattern that matches it"
         is_outside = not paths.is_within(attachment, root)
         if is_outside:
-            why = f"it lies outside the {context.root_name}, and {why}"
+            why = f"it is outside the {context.root_name}, and {why}"
         # It is only assumed how a file outside the root is matched, and what a pattern of another dialect means.
         is_assumed = any(is_outside or pattern.is_assumed for file in files for pattern in file.patterns)
         builder.explain_no_effect(attachment, why, assumed=is_assumed)
@@ -103,10 +103,10 @@ def _find_rules(recorder: Recorder, source: Source, root: str) -> Iterator[str]:
         if path.endswith(endings) and paths.parent(path) == folder:
             yield path
         elif path.endswith(endings):
-            reason = f"it lies in a subfolder of {source.folder}, and subfolders are probably not searched."
+            reason = f"it is in a subfolder of {source.folder}, and subfolders are probably not searched."
             recorder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         elif paths.extension(path) in _TEXT_EXTENSIONS:
-            reason = f"only names that end in {series(endings, 'or')} count in {source.folder}."
+            reason = f"only names that end in {series(endings, 'or')} are read in {source.folder}."
             recorder.set_status(path, Status.IGNORED, reason)
 
 
@@ -136,7 +136,7 @@ def _note_assumptions(recorder: Recorder, path: str, header: Header, patterns: t
             recorder.notice(text, path, header.lines[key], assumed=True)
     for pattern in patterns:
         if syntax := dialect.foreign_syntax(pattern.text):
-            text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
+            text = f'"{pattern.text}" contains {syntax}, which Intent treats as literal characters.'
             recorder.notice(text, path, pattern.line, assumed=True)
             break
 
@@ -151,7 +151,7 @@ def _mark_always_loaded(recorder: Recorder, file: _File) -> None:
     elif scoping.always_applies(header):
         line = header.lines["alwaysApply"]
         is_quoted = header.values["alwaysApply"] is not True
-        reason = f"alwaysApply is true (line {line}), whatever is attached."
+        reason = f"alwaysApply is true (line {line}), so it loads regardless of attachments."
         file.set_status(recorder, Status.LOADED, reason, line=line, is_assumed=is_quoted)
     elif key := scoping.first_pattern_key(header):
         line = header.lines[key]
@@ -219,7 +219,7 @@ def _explain_near_misses(builder: ContextBuilder, file: _File, root: str) -> Non
             _mark_waiting(builder, file, is_assumed=True)
             text = f'"{pattern.text}" misses {builder.show(attachment)}: {why}.'
             builder.notice(text, file.path, pattern.line, assumed=True)
-            why_no_effect = f'"{pattern.text}" in {builder.show(file.path)} just misses it, as {why}'
+            why_no_effect = f'"{pattern.text}" in {builder.show(file.path)} just misses it, because {why}'
             builder.explain_no_effect(attachment, why_no_effect, assumed=True)
             builder.check_later(checks.check_near_miss, builder, file.path, pattern, attachment)
 

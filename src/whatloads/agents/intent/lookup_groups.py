@@ -20,11 +20,11 @@ def for_context(context: IntentContext) -> tuple[LookupGroup, ...]:
         usual_group(
             PROJECT,
             Combine.ADD,
-            f"All add up; only the {context.root_name} counts, no folder above or below it.",
-            purpose=f"what always holds for {subject}",
+            f"All are sent; only the {context.root_name} is read, no folder above or below.",
+            purpose=f"what always applies to {subject}",
         ),
-        usual_group(RULES, Combine.ADD, "All add up; one with patterns waits for a match, unless alwaysApply is true."),
-        usual_group(SKILLS, Combine.FIRST, "All are listed, but of two skills with one name the first wins."),
+        usual_group(RULES, Combine.ADD, "All are sent; one with patterns waits for a match, unless alwaysApply is on."),
+        usual_group(SKILLS, Combine.FIRST, "All are listed; if names clash, the first wins."),
         usual_group(
             AGENT_DEFINITIONS,
             Combine.FIRST,

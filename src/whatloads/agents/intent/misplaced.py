@@ -70,12 +70,12 @@ class _Checker:
         root = self._roots.root
         is_too_deep = paths.relative(inside, _SKILLS).count("/") > 1
         if is_too_deep and not is_inside_a_skill(self._builder, path, root):
-            cause = "skills count only one folder below skills/"
+            cause = "a skill must be exactly one folder below skills/"
             self._report(path, cause, move_to=paths.child(root, _SKILLS), hint=True)
 
     def _check_definition_name(self, path: str) -> None:
         if not path.endswith(SUFFIX) and b"\ncontext:" in self._builder.peek(path):
-            effect, cause = "This agent definition is not offered", f"its name does not end in `{SUFFIX}`"
+            effect, cause = "This agent definition is not available", f"its name does not end in `{SUFFIX}`"
             fix = f"Rename it to {paths.name(path).removesuffix('.md')}{SUFFIX}."
             self._builder.report(Code.NEVER_LOADS, path, "name", effect, fix, cause=cause)
 
@@ -83,7 +83,7 @@ class _Checker:
         root = self._roots.root
         if inside == "AGENTS.md" and root not in self._output_folders and not self._has_a_main_file:
             may_be_for_other_agents = root == self._builder.disk.git_root(root)
-            cause = "beside the solution it counts only inside .agents"
+            cause = "in the solution folder it is read only inside .agents"
             self._report(path, cause, move_to=paths.child(root, ".agents"), hint=may_be_for_other_agents)
 
     def _check_in_output_folder(self, path: str, inside: str) -> None:
@@ -92,14 +92,14 @@ class _Checker:
             return
         is_definition = paths.is_within(inside, AGENT_DEFINITIONS.folder) and path.endswith(SUFFIX)
         if inside == ".agents/AGENTS.md":
-            cause = "in an output folder it counts only outside .agents"
+            cause = "in an output folder it is read only outside .agents"
             self._report(path, cause, move_to=root, hint=self._has_a_main_file)
         elif inside == ".agents/INTENT.md" or is_definition:
             cause = "such a file is read only beside the solution"
             self._report(path, cause, move_to=paths.join(solution_folder, paths.parent(inside)))
 
     def _check_in_repository_root(self, path: str, inside: str, *, is_own: bool) -> None:
-        cause = "it lies in neither the solution folder nor an application's output folder"
+        cause = "it is in neither the solution folder nor an application's output folder"
         if is_own and self._is_linked_by_a_script:
             return
         if is_own and not is_about_its_folder(path) and not self._is_linked_elsewhere(path, inside):

@@ -121,7 +121,7 @@ def _coding_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
     builder.target = Target(builder.show(application.solution_folder), name, is_arbitrary)
     builder.scope = f"application {name}, output folder {_where(builder, output_folder)}"
     if has_choice and deciding_path in builder.scenario.attachments:
-        builder.scope += ", which holds the attachment"
+        builder.scope += ", which contains the attachment"
     if is_arbitrary:
         builder.explain_later(_name_other_applications, builder, allowed)
     if not builder.disk.is_folder(output_folder):
@@ -197,7 +197,10 @@ def _read_xml(recorder: Recorder, path: str, parser: Callable[[bytes], T | Parse
         return result
     recorder.set_status(path, Status.BROKEN, f"{result}.", line=result.line)
     recorder.notice(f"{capitalised(result.cause)}, so {consequence}.", path, result.line)
-    effect, cause = f"{capitalised(consequence)}, instructions and all", f"this file does not parse: {result.cause}"
+    effect, cause = (
+        f"{capitalised(consequence)}, including the instructions",
+        f"this file does not parse: {result.cause}",
+    )
     fix = "Make it well-formed XML again."
     recorder.report(Code.IGNORED_SETTING, path, "syntax", effect, fix, cause=cause, line=result.line)
     return None

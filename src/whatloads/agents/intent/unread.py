@@ -15,7 +15,7 @@ from whatloads.wording import series
 def explain(builder: ContextBuilder, context: IntentContext, roots: Roots) -> None:
     for candidate in builder.unread_candidates():
         if _is_too_deep_skill(candidate.path, context, roots.root):
-            reason = "skills probably count only one folder below skills/."
+            reason = "skills are probably found only one folder below skills/."
             builder.set_status(candidate.path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         else:
             mark_ignored(builder, candidate, _why_unread(builder, context, roots, candidate))

@@ -119,7 +119,7 @@ class AgentDefinitions:
         path = self._config.file_of(declaration, "prompt")
         if path:
             role = "subagent" if selected.parent else "chosen agent"
-            reason = f"it holds the prompt of the {role}, {selected.name}, which replaces the base prompt."
+            reason = f"it contains the prompt of the {role}, {selected.name}, which replaces the base prompt."
             builder.set_status(path, Status.LOADED, reason)
         return [builder.part("Agent definition", path, f"{text}\n", label="" if path else selected.name)]
 
@@ -198,7 +198,7 @@ class AgentDefinitions:
         if main is None or declaration.path in self._listed_files:
             return None
         if agent is main and declaration is last_with(agent.declarations, "prompt"):
-            return f"it holds the prompt of the main chat's agent, which the subagent {selected.name} does not get."
+            return f"it contains the prompt of the main chat's agent, which the subagent {selected.name} does not get."
         if main.can_delegate_to(agent) and selected.permissions.removing_rule("task"):
             return (
                 f"only the main chat lists it: the subagent {selected.name} has no task tool, "
@@ -224,7 +224,9 @@ class AgentDefinitions:
         elif winner and winner is not declaration:
             where = builder.show(winner.path) if winner.path else "the environment"
             verb = "replaces" if winner.values["prompt"] else "with its empty body clears"
-            reason = f"{where} defines {agent.name} later and {verb} this prompt; keys that it lacks still count."
+            reason = (
+                f"{where} defines {agent.name} later and {verb} this prompt; keys that it does not set still apply."
+            )
             builder.set_status(path, Status.SHADOWED, reason, cause=winner.path, text=prompt)
             if prompt and winner.path and not winner.in_settings:
                 report_namesake(builder, path, winner.path, "agent")
@@ -232,7 +234,7 @@ class AgentDefinitions:
             reason = f"its body is empty, so it only sets keys of the agent {agent.name}."
             builder.set_status(path, Status.EXCLUDED, reason)
         elif agent.mode != "primary" and (why := selected.permissions.why_denied("task", agent.name)):
-            builder.set_status(path, Status.EXCLUDED, f"it is not listed, as {why}.", text=prompt)
+            builder.set_status(path, Status.EXCLUDED, f"it is not listed, because {why}.", text=prompt)
         else:
             when = "runs as a subagent" if agent.mode == "subagent" else "is the chosen agent"
             builder.set_status(path, Status.WAITING, f"it is sent when {agent.name} {when}.", text=prompt)

@@ -50,9 +50,9 @@ def check_shadowed_instructions(builder: ContextBuilder, layout: Layout, path: s
             Code.SHADOWED,
             path,
             f"silenced-by:{name}",
-            "This file does not load at the start",
+            "This file does not load at startup",
             f"Add {builder.show(sibling)} as a link to this file.",
-            cause=f"any {name} on the way up silences it",
+            cause=f"any {name} on the way up from the working directory takes precedence",
             hint=True,
             related=winner,
         )
@@ -64,7 +64,7 @@ def check_dot_folder(builder: ContextBuilder, folder: str, unread: Container[str
     if rules and all(path in unread or not builder.status_of(path) for path in rules):
         fix = 'Add ".opencode/rules/*.md" to `instructions` in opencode.json.'
         # This is a hint, because a plugin may read them.
-        report_misplaced(builder, rules[0], "folder", "no rules folder is searched by itself", fix, hint=True)
+        report_misplaced(builder, rules[0], "folder", "no rules folder is searched by default", fix, hint=True)
     for name in ("mode", "modes"):
         modes_folder = paths.child(folder, name)
         for path in builder.walk(modes_folder):
@@ -165,11 +165,11 @@ def check_missing_skill_folder(builder: ContextBuilder, entry: PathEntry) -> Non
     parents = paths.upward(builder.working_dir, builder.naming.root)
     works_further_up = any(builder.disk.is_folder(paths.join(parent, text)) for parent in parents)
     if works_further_up:
-        key, cause = f"start-folder:{text}", "it counts from the working directory"
+        key, cause = f"start-folder:{text}", "it is relative to the working directory"
         fix = "Move the skills to .agents/skills, or link that folder to them."
     else:
         key, cause = f"pattern:{entry.address}", "it names no folder"
-        fix = "Name a folder, without wildcards, counted from the working directory."
+        fix = "Name a folder, without wildcards, relative to the working directory."
     effect = f'The `skills.paths` entry "{entry.address}" loads no skill'
     builder.report(Code.IGNORED_SETTING, path, key, effect, fix, cause=cause, line=entry.line, hint=works_further_up)
 

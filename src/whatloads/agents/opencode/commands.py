@@ -193,7 +193,7 @@ class Commands:
             effect, fix = "Part of this file is lost", "Shorten it, or split it."
             builder.report(Code.TRUNCATED, path, "size", effect, fix, cause=why, related=command_file)
         else:
-            reason = f"/{self.typed} names it as @{mention}, counted from the git root."
+            reason = f"/{self.typed} names it as @{mention}, relative to the git root."
             builder.set_status(path, Status.LOADED, reason, cause=command_file)
         return [
             builder.part(TYPED_LAYER, path, result.text, depth=1, cut=result.cut),

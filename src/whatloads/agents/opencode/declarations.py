@@ -124,9 +124,9 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
         if file.value.was_rewritten:
             _mark_dropped(recorder, path, noun, error)
             return None
-        reason = f"{error}, so none of its keys count, and the whole text is its {body_key}."
+        reason = f"{error}, so all its keys are ignored, and the whole text is its {body_key}."
         recorder.set_status(path, Status.BROKEN, reason, line=error.line)
-        effect = f"No key of this {noun} counts, and its front matter is sent as part of its {body_key}"
+        effect = f"All keys of this {noun} are ignored, and its front matter is sent as part of its {body_key}"
         parse_errors.report(recorder, Code.GARBLED_TEXT, path, parse_errors.bad_yaml(error), effect)
         body = file.value.whole
     if header.values.get(body_key):
@@ -143,7 +143,7 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
 
 
 def _report_replaced_by_body(recorder: Recorder, path: str, key: str, line: int) -> None:
-    cause = "the file's body takes its place, even if that is empty"
+    cause = "the file's body replaces it, even if that is empty"
     recorder.notice(f"Its {key} key does nothing: {cause}.", path, line)
     fix = "Put the text below the front matter, and delete the key."
     recorder.report(Code.IGNORED_SETTING, path, f"key:{key}", f"`{key}` has no effect", fix, cause=cause, line=line)

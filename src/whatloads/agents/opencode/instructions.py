@@ -20,7 +20,7 @@ from whatloads.formats.text import BOM, as_utf8
 from whatloads.model import Code, Part, Status, UnmeasuredKind
 from whatloads.wording import series
 
-EMPTY_FILE = "it is empty, yet it counts as found."
+EMPTY_FILE = "it is empty, but it still ends the search."
 _MENTION = re.compile(r"(?<!\S)@([\w~./-]+\w)")
 _SCOPE_KEY = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
 
@@ -154,13 +154,13 @@ class SystemInstructions:
         self._add(lookup_groups.GLOBAL_LAYER, path, f"{cause}, so it goes to whichever provider is in use")
         if text_of(builder, path):
             effect = "This personal file goes to any provider in use"
-            fix = f"Create {builder.show(agents_md)}, even an empty one, if that is not meant."
+            fix = f"Create {builder.show(agents_md)}, even an empty one, if this is not intended."
             builder.report(Code.OUTSIDE_IMPORT, path, "provider", effect, fix, cause=cause, hint=True)
 
     def _add_project_files(self) -> None:
         """The first name that exists anywhere on the way up wins, and all files of that name load."""
         builder, layout = self._builder, self._layout
-        top = "the git root" if layout.git_root else "the top of the file system"
+        top = "the git root" if layout.git_root else "the root of the file system"
         winner = None
         absent_names: list[str] = []
         for name in INSTRUCTION_NAMES:
@@ -171,12 +171,12 @@ class SystemInstructions:
                 continue
             files = [path for path in candidates if self._look_for(lookup_groups.PROJECT.title, path)]
             if winner:
-                why = f"any {paths.name(winner)} on the way up to {top} silences every {name}"
+                why = f"any {paths.name(winner)} between the working directory and {top} overrides every {name}"
                 for path in files:
                     mark_shadowed(builder, layout, path, winner, why)
             elif files:
                 winner = files[0]
-                why = f"it lies on the way from the working directory up to {top}"
+                why = f"it is on the way from the working directory up to {top}"
                 if absent_names:
                     why += f", which has no {series(absent_names, 'or')}"
                 for path in files:

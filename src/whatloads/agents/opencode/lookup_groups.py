@@ -4,27 +4,27 @@ from whatloads.engine.agent import Combine, Holds, LookupGroup, usual_group
 
 GLOBAL = usual_group("Global", Combine.FIRST, "The first that exists wins, even if it is empty.")
 PROJECT = usual_group(
-    "Project", Combine.FIRST, "The first name found wins; all files of that name add up, nearest first."
+    "Project", Combine.FIRST, "The first name found wins; all files with that name are sent, nearest first."
 )
 RULES = LookupGroup(
     "Rules",
     Holds.INSTRUCTIONS,
     Combine.ADD,
-    'All files that "instructions" in opencode.json names add up, always.',
+    'Every file that "instructions" in opencode.json names is always sent.',
     "more files that should load in every session",
 )
 ON_ATTACHMENT = usual_group(
     "On an attachment", Combine.FIRST, "Each folder above an attached file adds its AGENTS.md, else its CLAUDE.md."
 )
-SKILLS = usual_group("Skills", Combine.LAST, "All are listed; two of one name race, and the last usually wins.")
-COMMANDS = usual_group("Commands", Combine.LAST, "The last of a name wins, and takes /name from a skill.")
+SKILLS = usual_group("Skills", Combine.LAST, "All are listed; if names clash, the last usually wins, but not always.")
+COMMANDS = usual_group("Commands", Combine.LAST, "If names clash, the last wins; a command overrides a skill's /name.")
 AGENT_DEFINITIONS = usual_group(
-    "Agent definitions", Combine.LAST, "Those of one name merge, and the last wins, key by key."
+    "Agent definitions", Combine.LAST, "Definitions with the same name are merged, and the last wins, key by key."
 )
 SETTINGS = usual_group(
     "Settings",
     Combine.LAST,
-    'The last wins, key by key; only the "instructions" lists add up.',
+    'The last wins, key by key; only the "instructions" lists are merged.',
     purpose="more instruction files, and permissions",
 )
 ALL = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -73,7 +73,7 @@ class MissedEntries:
         files = self._search(entry, pattern, [self._builder.working_dir])
         self._mark(files, entry, "skills.paths", "an entry must name a folder, and is not a glob")
         files = self._search(entry, pattern, [*self._layout.upward[1:], *own_folder])
-        self._mark(files, entry, "skills.paths", "a relative entry counts from the working directory")
+        self._mark(files, entry, "skills.paths", "a relative entry starts from the working directory")
 
     def _misspellings(self, entry: PathEntry, folders: list[str]) -> Iterator[_Reading]:
         text = entry.text
@@ -104,7 +104,7 @@ class MissedEntries:
             (text.replace("\\", "/"), "a backslash does not separate folders"),
             (text.removeprefix("@"), "the @ is part of the name"),
             (text.removeprefix("file://"), "it must be a path, not a file URL"),
-            (re.sub(r"[\[\]]", r"[\g<0>]", text), "square brackets stand for one of the characters in them"),
+            (re.sub(r"[\[\]]", r"[\g<0>]", text), "square brackets are read as a character class"),
         )
         for corrected, cause in corrections:
             if corrected != text:
@@ -152,7 +152,7 @@ def _wider_readings(entry: PathEntry) -> Iterator[_Reading]:
         cause = "in an entry that starts with / or ~/, a star skips names that begin with a dot"
         yield _Reading(f"{folder}/.{name}", Diagnosis(cause, "Name the file in full."))
     if "**" not in text or _FOLDER_OF_RULES.search(text):  # Otherwise the search may cover the whole project again.
-        diagnosis = Diagnosis("letter case matters", "Write it in the letter case that the disk has.")
+        diagnosis = Diagnosis("letter case matters", "Use the same letter case as the name on disk.")
         yield _Reading(text, diagnosis, ignore_case=True)
     if folder.strip("./") and "*" in name and "**" not in text:
         deeper = f"{folder}/**/{name}" if entry.is_relative else f"{folder}/**"

@@ -107,7 +107,7 @@ class ReadTool:
                 calls.insert(0, ("external_directory", paths.child(paths.parent(path), "*")))
             for tool, name in calls:
                 if why := why_refused(self._builder, self._permissions, tool, name, path):
-                    return f"the model may not read it, as {why}"
+                    return f"the model may not read it, because {why}"
         if not self._layout.exists(path):
             return "reading a file that does not exist loads no nested file"
         if self._builder.disk.kind(path) is Kind.FOLDER:
@@ -142,7 +142,9 @@ class ReadTool:
             elif trigger := self._triggers.get(file):
                 builder.explain_no_effect(path, f"{builder.show(file)} already came with {builder.show(trigger)}")
                 if self._permissions is None:
-                    builder.assume("Which of a message's attachments carries a file that they share is a race.")
+                    builder.assume(
+                        "If several attachments load the same file, it is unpredictable which one it is sent with."
+                    )
             else:
                 self._triggers[file] = path
                 files.append(file)
@@ -163,7 +165,9 @@ def instruction_file_in(builder: ContextBuilder, layout: Layout, folder: str) ->
             winner = path
         else:
             _record_lookups(builder, layout, folder)
-            instructions.mark_shadowed(builder, layout, path, winner, "a folder gives only the first name that it has")
+            instructions.mark_shadowed(
+                builder, layout, path, winner, "only the first name that exists in a folder is read"
+            )
     return winner
 
 

@@ -272,11 +272,11 @@ class _Loader:
                 included = self._included_text(path, written)
                 if included is None:
                     cause = f"{{file:{written}}} names no file that can be read"
-                    fix = "Correct the path, which counts from the folder of this settings file."
+                    fix = "Correct the path, which is relative to the folder of this settings file."
                     return ParseError(number, cause, f"import:{written}", fix)
                 room -= len(included)
                 if room < 0:
-                    return OverLimit(number, f"it takes in more than the {LARGEST_FILE >> 20} MiB that whatloads reads")
+                    return OverLimit(number, f"it includes more than the {LARGEST_FILE >> 20} MiB that whatloads reads")
                 pieces[index] = json.dumps(included, ensure_ascii=False)[1:-1]
             lines.append("".join(pieces))
         return "\n".join(lines)

@@ -50,11 +50,11 @@ def discover_cached(builder: ContextBuilder, layout: Layout, config: Config) -> 
     if layout.cache_folder:
         skills = _scan(builder, [_SkillFolder(paths.child(layout.cache_folder, "skills"))]).definitions
     if skills:
-        about_cache = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in skills)}."
+        about_cache = f"OpenCode's cache, shared by all URLs, contains {series(skill.name for skill in skills)}."
     elif layout.cache_folder:
-        about_cache = "OpenCode's cache holds no skill."
+        about_cache = "OpenCode's cache contains no skill."
     else:
-        about_cache = "OpenCode's cache lies outside the repository."
+        about_cache = "OpenCode's cache is outside the repository."
     for entry in urls:
         text = f"The skill index at {entry.address} is not fetched, so its skills are not counted. {about_cache}"
         builder.notice(text, entry.settings_file, entry.line)
@@ -96,7 +96,7 @@ def _configured_folders(builder: ContextBuilder, layout: Layout, config: Config)
             continue
         if not builder.disk.is_folder(folder):
             text = f'The skills.paths entry "{entry.address}" names no folder; '
-            text += "it counts from the working directory, and is not a glob."
+            text += "it is relative to the working directory, and is not a glob."
             builder.notice(text, entry.settings_file, entry.line)
             builder.check_later(checks.check_missing_skill_folder, builder, entry)
             MissedEntries(builder, layout).explain_skill_folder(entry)

@@ -171,7 +171,7 @@ def _build_index(
                 error = parse_errors.missing(1, "it has no description", "description")
                 mark_unlisted(recorder, skill, error.cause, other_way="it still loads by name")
                 parse_errors.report(
-                    recorder, Code.SKILL_DROPPED, skill.path, error, "The model is not told of this skill"
+                    recorder, Code.SKILL_DROPPED, skill.path, error, "The model is not told about this skill"
                 )
     return _Index(index, parts, frozenset(allowed))
 
@@ -201,10 +201,17 @@ def _mark_loser(recorder: Recorder, skill: SkillDefinition, winner: SkillDefinit
         return
     shown = recorder.show(winner.path)
     mark_shadowed(
-        recorder, skill, winner, "is the likelier winner of a race", evidence=Evidence.ASSUMED, text=skill.body
+        recorder,
+        skill,
+        winner,
+        "usually wins, though the order is unpredictable",
+        evidence=Evidence.ASSUMED,
+        text=skill.body,
     )
-    recorder.notice(f'It shares the name "{skill.name}" with {shown}. Which one OpenCode keeps is a race.', path)
-    effect = f"Chance decides whether the model gets this skill or its namesake, {shown}"
+    recorder.notice(
+        f'It shares the name "{skill.name}" with {shown}. It is unpredictable which one OpenCode keeps.', path
+    )
+    effect = f"It is unpredictable whether the model gets this skill or {shown}, which has the same name"
     fix = "Rename one of the two, or make one a link to the other."
     recorder.report(Code.SHADOWED, path, f"by:{shown}", effect, fix, related=winner.path)
 

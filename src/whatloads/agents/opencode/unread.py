@@ -57,7 +57,7 @@ def _explain_nested_file(builder: ContextBuilder, path: str) -> None:
     elif not builder.disk.size(path):
         builder.set_status(path, Status.EXCLUDED, instructions.EMPTY_FILE)
     elif paths.name(folder) == PROFILE.dot_folder:
-        reason = "it is not read at start-up; only reading a file in .opencode would load it."
+        reason = "it is not read at startup; only reading a file in .opencode would load it."
         builder.set_status(path, Status.IGNORED, reason)
     else:
         reason = f"it loads when a text file in {builder.show(folder)}/ is read, but not when one is written or edited."
@@ -74,16 +74,19 @@ def _why_ignored(builder: ContextBuilder, layout: Layout, candidate: Candidate) 
     folder, name = paths.parent(candidate.path), paths.name(candidate.path)
     if name in INSTRUCTION_NAMES:
         if layout.is_nested(folder):
-            return f"it is not read at start-up; only reading a file in {builder.show(folder)}/ would load it"
+            return f"it is not read at startup; only reading a file in {builder.show(folder)}/ would load it"
         if paths.is_within(layout.root, folder):
-            return f"it lies above the git root, {builder.show(layout.root)}, where OpenCode stops looking"
-        return "it lies neither on the way up from the working directory nor below it"
+            return f"it is above the git root, {builder.show(layout.root)}, where OpenCode stops looking"
+        return "it is neither on the way up from the working directory nor below it"
     if builder.agent.id not in candidate.readers:
         if candidate.kind is FileKind.RULE:
             return "OpenCode has no rule folders, and no instructions entry in opencode.json matches it"
         return None
     if candidate.base not in layout.upward:
-        return "only the working directory and its parents up to the git root are searched, even after a read here"
+        return (
+            "only the working directory and its parents up to the git root are searched, even after the model "
+            "reads a file here"
+        )
     is_in_dot_folder = "/." in paths.relative(candidate.path, candidate.base)
     if candidate.kind is FileKind.SKILL and is_in_dot_folder:
         return "dot folders are skipped among OpenCode's own skills"

@@ -116,17 +116,25 @@ AGENT = Agent(
     version="4.7.19",
     evidence=Evidence.RECORDED,
     options=(
-        Option("surface", "a command, or session or library for the documented loader", members=tuple(SURFACES)),
-        Option("model", "--model; one that is reached through LiteLLM gets the user message twice"),
+        Option(
+            "surface",
+            "which command runs; session and library select the documented Python loader",
+            members=tuple(SURFACES),
+        ),
+        Option("model", "as --model; a model that is reached through LiteLLM gets the user message twice"),
         Option("no_rules", "--no-rules of run, run-json and chat; the system message keeps its rules", switch=True),
         Option("instructions", "--instructions of run-json: a file, a glob or a URL"),
         Option("no_context", "session, host: no project context, and nothing attached on a read", switch=True),
         Option(
-            "context_token_budget", "session, host: characters of context, and of what reads attach", is_number=True
+            "context_token_budget",
+            "session, host: character limit for the context, and for files that reads attach",
+            is_number=True,
         ),
         Option("walk_up", "library: false reads only the working directory, and no global file", switch=True),
-        Option("context_paths", "library, host: the files to load in place of discovery", is_list=True),
-        Option("max_chars", "library: characters that reads attach in all; 0 is no limit", is_number=True),
+        Option("context_paths", "library, host: the files to load instead of searching for them", is_list=True),
+        Option(
+            "max_chars", "library: total character limit for files that reads attach; 0 means no limit", is_number=True
+        ),
     ),
     definition_option=None,
     message_hint="file names, which trigger glob rules when a model is set",

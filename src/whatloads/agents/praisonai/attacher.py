@@ -22,7 +22,9 @@ class Attacher:
         self._builder = builder
         self._room = launch.budget if launch.budget else None
         budget_name = _BUDGET_NAMES[launch.surface]
-        self._limit = SizeLimit(f"what reads attach ends at {launch.budget:,} characters in all ({budget_name})")
+        self._limit = SizeLimit(
+            f"the files that reads attach are cut at {launch.budget:,} characters in total ({budget_name})"
+        )
         self._answers_by_folder: dict[str, list[Piece]] = {}
         self._paths_by_identity: dict[Hashable, str] = {}
         self._paths_by_text: dict[str, str | None] = {}
@@ -60,7 +62,9 @@ class Attacher:
             builder.explain_no_effect(
                 attachment, f"{builder.show(error.path)} is not UTF-8, which makes the attacher fail"
             )
-            builder.notice("Reading it gives an error in place of its contents, as the attacher fails.", attachment)
+            builder.notice(
+                "Reading it gives an error in place of its contents, because the attacher fails.", attachment
+            )
             return None
         answer = self._answers_by_folder[folder] = self._within_budget(join_files(new_files))
         if text_of(answer):
@@ -102,7 +106,7 @@ class Attacher:
         if winner:
             mark_same_text(self._builder, path, winner)
         else:
-            self._builder.set_status(path, Status.SHADOWED, "what loaded at the start holds the same text.")
+            self._builder.set_status(path, Status.SHADOWED, "a file that loaded at startup has the same text.")
 
     def _within_budget(self, pieces: list[Piece]) -> list[Piece]:
         if self._room is None:

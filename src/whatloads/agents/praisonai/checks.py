@@ -52,7 +52,7 @@ def _check_always_on(recorder: Recorder, rule: Rule) -> None:
         cause = f"`{scope_key.name}` scopes nothing without `activation: glob`"
         headers.report_unscoped(recorder, path, ParseError(scope_key.line, cause, key, f"Add {_HOW_TO_SCOPE}."))
     elif always_apply and always_apply.value == "false":
-        cause = "`alwaysApply: false` does not hold it back"
+        cause = "`alwaysApply: false` does not stop it from loading"
         error = ParseError(always_apply.line, cause, "key:alwaysApply", "Add `activation: manual`.")
         headers.report_unscoped(recorder, path, error)
 
@@ -71,7 +71,7 @@ def _check_globs(recorder: Recorder, rule: Rule, matches_first_message: bool) ->
         if _is_invalid(pattern):
             effect = "A request that names a file fails"
             cause = f"`{pattern}` is read as a regular expression and is invalid"
-            fix = "Take the brackets or other signs out of the pattern."
+            fix = "Remove the brackets or other special characters from the pattern."
             recorder.report(
                 Code.AGENT_REFUSES, path, key, effect, fix, cause=cause, line=line, hint=not matches_first_message
             )
@@ -106,15 +106,15 @@ def check_mention(builder: ContextBuilder, importer: str, written: str, line: in
     if not exists and not _is_meant_as_import(builder, importer, without_full_stop):
         return
     if target is None or (builder.is_in_repository(importer) and leads_out(builder, target)):
-        effect = f"`@{written}` leads out of the repository, so what the model gets differs from machine to machine"
+        effect = f"`@{written}` points outside the repository, so what the model gets differs from machine to machine"
         builder.report(Code.OUTSIDE_IMPORT, importer, key, effect, "Copy the file into the repository.", line=line)
     elif not builder.disk.kind(target):
         cause = f"there is no {builder.show(target)}"
-        fix = "Correct the path, which counts from the working directory unless it begins with `./`."
+        fix = "Correct the path, which is relative to the working directory unless it begins with `./`."
         if without_full_stop != written:
-            cause, fix = "the full stop is taken as part of the path", "Put a space before the full stop."
+            cause, fix = "the full stop is treated as part of the path", "Put a space before the full stop."
         elif builder.disk.is_file(paths.join(paths.parent(importer), written)):
-            fix = f"Write `@./{written}`, which counts from the folder of this file."
+            fix = f"Write `@./{written}`, which is relative to the folder of this file."
         is_personal = ".local." in written  # Such a file is absent from most clones on purpose.
         effect = f"`@{written}` imports nothing"
         authors.report(builder, Code.BROKEN_IMPORT, importer, key, effect, fix, line, hint=is_personal, cause=cause)

@@ -49,7 +49,7 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
             raise
         return []
     if launch.surface != "library" and 0 < launch.budget < len(text_of(pieces)):
-        limit = SizeLimit(f"the project context ends at {launch.budget:,} characters (context_token_budget)")
+        limit = SizeLimit(f"the project context is cut at {launch.budget:,} characters (context_token_budget)")
         return [*truncate(pieces, launch.budget, limit), Piece(_TRUNCATION_MARKER)]
     return pieces
 
@@ -118,7 +118,7 @@ def _named_files(builder: ContextBuilder, context_paths: list[str]) -> list[Want
         files.append(WantedFile(path, "context_paths names it"))
         if not builder.disk.kind(path) and not builder.is_fenced_off(path):
             builder.notice(
-                f'"{written}" in context_paths is skipped: it counts from the working directory, without globs or ~.'
+                f'"{written}" in context_paths is skipped: it is relative to the working directory, without globs or ~.'
             )
     return files
 
@@ -126,7 +126,7 @@ def _named_files(builder: ContextBuilder, context_paths: list[str]) -> list[Want
 def _mark_too_far_above(builder: ContextBuilder) -> None:
     if not builder.explain_unread or builder.disk.git_root(builder.working_dir):
         return
-    reason = f"outside git the walk stops {_MAX_PARENTS_OUTSIDE_GIT} folders above the working directory."
+    reason = f"outside git the search stops {_MAX_PARENTS_OUTSIDE_GIT} folders above the working directory."
     for path in files_in(paths.upward(builder.working_dir)[_MAX_PARENTS_OUTSIDE_GIT + 1 :]):
         if builder.disk.is_file(path):
             builder.set_status(path, Status.EXCLUDED, reason)

@@ -144,7 +144,9 @@ def _choose(recorder: Recorder, earlier: Rule, later: Rule) -> Rule:
         reason = f"it links to the same file as {recorder.show(winner.path)}, and so has the same name and loads once."
         recorder.set_status(link.path, Status.SHADOWED, reason, cause=winner.path)
         return winner
-    reason = f'{recorder.show(later.path)} has the same name, "{later.name}", and replaces it, being found later.'
+    reason = (
+        f'{recorder.show(later.path)} has the same name, "{later.name}", and replaces it, because it is found later.'
+    )
     recorder.set_status(earlier.path, Status.SHADOWED, reason, cause=later.path)
     report_namesake(recorder, earlier.path, later.path, "rule")
     return later

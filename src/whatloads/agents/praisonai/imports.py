@@ -92,7 +92,9 @@ class _Expansion:
         if not builder.disk.is_file(path):
             if written.rstrip(".").endswith(RULE_SUFFIXES) and not builder.is_fenced_off(path):
                 has_full_stop = written.endswith(".")
-                why = "the full stop counts as part of it" if has_full_stop else f"{builder.show(path)} is not there"
+                why = (
+                    "the full stop is treated as part of it" if has_full_stop else f"{builder.show(path)} is not there"
+                )
                 builder.notice(f"The import @{written} stays as text: {why}.", importer.path, line)
             return None
         if importer.depth >= _MAX_DEPTH:
@@ -118,7 +120,7 @@ class _Expansion:
         if not text.strip():
             mark_empty(builder, path)
         elif not _MENTION.sub("", text).strip():
-            builder.set_status(path, Status.SHADOWED, f"{why_loaded}, and it holds nothing but imports of its own.")
+            builder.set_status(path, Status.SHADOWED, f"{why_loaded}, and it contains nothing but imports of its own.")
         return text
 
     def _resolve(self, folder: str, written: str) -> str | None:

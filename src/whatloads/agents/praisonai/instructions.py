@@ -108,7 +108,7 @@ def _files(builder: ContextBuilder, entry: InstructionsEntry, number: int, launc
         elif not files:
             _report_missing(builder, entry, top)
     if not files and not builder.is_fenced_off(top):
-        why = "braces do not expand" if "{" in written else "it counts from the working directory"
+        why = "braces do not expand" if "{" in written else "it is relative to the working directory"
         _add_notice(builder, entry, f"names no file; {why}")
         if "{" in written:
             _explain_missed(builder, entry, builder.working_dir, why)
@@ -150,7 +150,7 @@ def _add_notice(recorder: Recorder, entry: InstructionsEntry, predicate: str) ->
 
 def _report_outside(recorder: Recorder, entry: InstructionsEntry) -> None:
     if entry.file and recorder.is_in_repository(entry.file):
-        effect = f"`{entry.shown}` lies outside the repository, so it can change what the model gets without a commit"
+        effect = f"`{entry.shown}` is outside the repository, so it can change what the model gets without a commit"
         fix = "Copy the text into the repository."
         recorder.report(Code.OUTSIDE_IMPORT, entry.file, f"import:{entry.shown}", effect, fix, line=entry.line)
 
@@ -159,7 +159,7 @@ def _report_missing(recorder: Recorder, entry: InstructionsEntry, top: str) -> N
     if entry.file:
         effect = f"`{entry.shown}` in `instructions` loads nothing"
         cause = f"no such file is found at {recorder.show(top)}"
-        fix = "Correct the path, which counts from the working directory and takes no braces."
+        fix = "Correct the path, which is relative to the working directory and cannot contain braces."
         recorder.report(
             Code.BROKEN_IMPORT, entry.file, f"import:{entry.shown}", effect, fix, cause=cause, line=entry.line
         )
@@ -193,7 +193,7 @@ def _glob(recorder: Recorder, top: str, pattern: str) -> list[str]:
         else:
             matches = {resolve(recorder, folder, segment) for folder in matches if recorder.disk.is_folder(folder)}
         if len(matches) > MOST_FOLDERS:
-            raise GlobError(f"it fits more than {MOST_FOLDERS:,} paths")
+            raise GlobError(f"it matches more than {MOST_FOLDERS:,} paths")
     return sorted(matches)
 
 

@@ -122,8 +122,8 @@ def _add_notices(builder: ContextBuilder, launch: Launch) -> None:
     if surface == "run":
         builder.notice(
             "This is praisonai run, which uses the rules engine. The loader that its Context Files page describes "
-            "(~/.praisonai/AGENTS.md, the walk from the git root, nested files) is used at start by no command: "
-            "see it with --set surface=session or --set surface=library."
+            "(~/.praisonai/AGENTS.md, the search from the git root, nested files) is not used at startup by any "
+            "command. To see it, use --set surface=session or --set surface=library."
         )
     if surface == "host":
         builder.notice(

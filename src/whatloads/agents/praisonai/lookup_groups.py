@@ -6,11 +6,11 @@ CONTEXT = LookupGroup(
     "Context files",
     Holds.INSTRUCTIONS,
     Combine.ADD,
-    "All add up in this order; a session keeps only the first 8,000 characters.",
+    "All are sent in this order; a session keeps the first 8,000 characters.",
     "Python sessions and runs with JSON output",
 )
 PROJECT = usual_group(
-    "Project", Combine.BUDGET, "They fill the system message's 10,000 characters; a priority key reorders."
+    "Project", Combine.BUDGET, "They share the system message's 10,000 characters, in order of priority."
 )
 RULES = usual_group("Rules", Combine.BUDGET, 'They get what is left of the 10,000; only "activation: glob" scopes one.')
 GLOBAL = LookupGroup(
@@ -18,7 +18,7 @@ GLOBAL = LookupGroup(
     Holds.RULES,
     Combine.BUDGET,
     "They come last, so they are the first to be cut at 10,000 characters.",
-    "your own habits, in every project",
+    "your personal preferences, in every project",
 )
 ON_ATTACHMENT = usual_group(
     "On an attachment", Combine.ADD, "A read adds the AGENTS.md files above it, but not in run, chat or code."
@@ -26,7 +26,7 @@ ON_ATTACHMENT = usual_group(
 SETTINGS = usual_group(
     "Settings",
     Combine.ADD,
-    "Your own file and the first of the project's both count; lists add up.",
+    "Your own file and the first project file both apply; lists are merged.",
     purpose="naming more files for runs with JSON output",
 )
 ALL = (CONTEXT, PROJECT, RULES, GLOBAL, ON_ATTACHMENT, SETTINGS)

@@ -19,7 +19,9 @@ def explain_strays(recorder: Recorder, folder: str) -> None:
     """Explain the files in one of the agent's own rule folders that have the wrong suffix or lie too deep."""
     for path in strays_in(recorder, folder, RULE_SUFFIXES):
         if paths.parent(path) == folder:
-            reason = f"only {series(RULE_SUFFIXES, 'or')} files count in {recorder.show(folder)}, in that letter case."
+            reason = (
+                f"only {series(RULE_SUFFIXES, 'or')} files are read in {recorder.show(folder)}, in that letter case."
+            )
         else:
             reason = f"the subfolders of {recorder.show(folder)} are not searched."
         recorder.set_status(path, Status.IGNORED, reason)
@@ -45,9 +47,9 @@ def explain_mention(builder: ContextBuilder, importer: str, taken: str, followin
         cause = f"the path ends at {_name_of(stop)}"
         builder.check_later(_report_cut_path, builder, importer, target, taken, cause, line)
     elif taken != meant:
-        cause = f'"{taken[len(meant) :]}" is taken as part of the path'
+        cause = f'"{taken[len(meant) :]}" is treated as part of the path'
     else:
-        cause = "a path counts from the working directory unless it begins with ./"
+        cause = "a path is relative to the working directory unless it begins with ./"
     reason = f"the import on line {line} of {builder.show(importer)} misses it, because {cause}."
     builder.set_status(target, Status.IGNORED, reason, cause=importer)
 

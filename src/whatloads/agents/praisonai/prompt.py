@@ -157,7 +157,7 @@ class Prompt:
             times = "twice" if len(sent) == 2 else f"{len(sent):,} times"
             reason += f"; it is sent {times}, in {series(dict.fromkeys(copy.section.phrase for copy in sent))}"
         if limit := next((copy.cut_by for copy in copies if not copy.is_sent), None):
-            reason += f"; one copy is left out, as {limit.description}"
+            reason += f"; one copy is left out, because {limit.description}"
         self._builder.set_status(path, Status.LOADED, f"{reason}.", line=origin.line, cause=origin.cause)
 
     def _part(self, pending: _PendingPart) -> Part:

@@ -21,7 +21,7 @@ from whatloads.wording import capitalised, plural
 
 _BUDGET_MARKER = "\n... (truncated)"
 _BUDGET_FIX = "Shorten this file or those before it, or give the rules that matter most a higher `priority`."
-_RULE_LIMIT = SizeLimit(f"a rule ends at {MAX_RULE_LENGTH:,} characters, imports included")
+_RULE_LIMIT = SizeLimit(f"a rule is cut at {MAX_RULE_LENGTH:,} characters, imports included")
 _RULE_MARKER = f"\n\n... (truncated, exceeded {MAX_RULE_LENGTH} char limit)"
 _KEPT_OF_A_LONG_RULE = 11_950
 
@@ -52,7 +52,7 @@ class RulesEngine:
 
         `subject` names this copy of the rules in a sentence.
         """
-        limit = SizeLimit(f"{subject} end at {budget:,} characters", _BUDGET_FIX)
+        limit = SizeLimit(f"{subject} are cut at {budget:,} characters", _BUDGET_FIX)
         pieces: list[Piece] = []
         room = budget
         for index, block in enumerate(self._blocks):
@@ -171,7 +171,7 @@ def _mark_bad_pattern(recorder: Recorder, rule: Rule, error: GlobError) -> None:
 def _mark_manual(recorder: Recorder, rule: Rule) -> None:
     path, file = rule.path, rule.file
     if file.error:
-        reason = f"{file.error}, so the rule silently turns manual and never loads."
+        reason = f"{file.error}, so the rule silently becomes manual and never loads."
         recorder.set_status(path, Status.BROKEN, reason, line=file.error.line)
         parse_errors.report_borrowed(recorder, Code.NEVER_LOADS, path, file.error, "This rule never loads")
         return
@@ -203,7 +203,7 @@ def _always_on_origin(rule: Rule) -> Origin:
     file, why = rule.file, rule.why_read
     scope_keys = [key for key in ("globs", "paths", "applyTo", "alwaysApply") if key in file.lines]
     if file.has_header_behind_bom:
-        why += ", always on, as a BOM hides its front matter"
+        why += ", always on, because a BOM hides its front matter"
     elif file.activation == "ai_decision":
         why += ", and ai_decision loads without any decision"
     elif scope_keys:

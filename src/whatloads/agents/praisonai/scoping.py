@@ -16,7 +16,7 @@ def _scope(_path: str, data: bytes) -> Scope:
     if isinstance(file, ParseError):
         return Scope("globs", None, (), Reach.NEVER, file.cause)
     if file.error:
-        reach, why = Reach.NEVER, f"{file.error}, so the rule silently turns manual"
+        reach, why = Reach.NEVER, f"{file.error}, so the rule silently becomes manual"
     elif file.has_header_behind_bom:
         reach, why = Reach.ALWAYS, "a BOM hides its front matter"
     elif file.is_always_on:

@@ -119,7 +119,7 @@ def instruction_entries(builder: ContextBuilder) -> list[InstructionsEntry]:
         value, line = keys.values["instructions"], keys.lines.get("instructions")
         if entries and not (was_a_list and isinstance(value, list)):
             replaced = builder.show(entries[0].file or "")
-            builder.notice(f"Its instructions replace those of {replaced}: only lists add up.", path, line)
+            builder.notice(f"Its instructions replace those of {replaced}: only lists are merged.", path, line)
             entries = []
         items = value if isinstance(value, list) else [value]
         entries += [

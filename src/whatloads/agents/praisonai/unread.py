@@ -61,7 +61,7 @@ def _why_skipped(builder: ContextBuilder, launch: Launch, candidate: Candidate) 
         is_rule = is_root_file or relative_path.startswith(_RULE_FOLDERS)
         return "it is not a context file, and the surface library leaves out the rules engine" if is_rule else None
     if is_on_the_way and paths.parent(relative_path) == OWN_RULES.folder:
-        return f"the git root's {OWN_RULES.folder} is skipped when PraisonAI starts in a subfolder"
+        return f"the git root's {OWN_RULES.folder} is skipped when the working directory is a subfolder"
     if relative_path in CONTEXT_FILES:
         command = launch.entry_point.name
         if not is_on_the_way:
@@ -69,19 +69,22 @@ def _why_skipped(builder: ContextBuilder, launch: Launch, candidate: Candidate) 
         if is_root_file:
             return f"{command} skips the folders between the git root and the working directory; {_LOADER} reads it"
         return f"{command} does not know this name; {_LOADER} reads it"
-    return "this name counts only in the working directory and the git root" if is_root_file else None
+    return "this name is read only in the working directory and the git root" if is_root_file else None
 
 
 def _report_skipped_above(recorder: Recorder, candidate: Candidate) -> None:
     """Report a file above the working directory that would load if the run started in its own folder."""
     relative_path = paths.relative(candidate.path, candidate.base)
     if paths.parent(relative_path) == OWN_RULES.folder:
-        effect = "This rule is skipped when a run starts in a subfolder of the repository"
+        effect = "This rule is skipped when the working directory is a subfolder of the repository"
         fix = (
             f"Write `@./{recorder.show(candidate.path)}` in the git root's PRAISON.md, which is read from every folder."
         )
     elif relative_path == "AGENTS.md":
-        effect = "This file is skipped when a run starts below its folder, as the folders on the way are not read"
+        effect = (
+            "This file is skipped when the working directory is below its folder, because the folders in between "
+            "are not read"
+        )
         fix = f"Link to it from {recorder.show(OWN_RULES.folder_in(candidate.base))}, which is read on the way."
     else:
         return

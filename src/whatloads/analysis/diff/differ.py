@@ -221,7 +221,7 @@ class Differ:
                 hits += support.limits_hit(side.disk, side.context, skill)
         for hit in hits:
             if self._has_changes_in(side.file(hit.path)):
-                reason = f"It changed, but whatloads gave up on it because {hit.limit}."
+                reason = f"It changed, but whatloads could not analyse it, because {hit.limit}."
                 self._not_compared[hit.path] = NotCompared(hit.path, Cause.LIMIT, True, reason)
 
     def _has_changes_in(self, file_or_folder: str) -> bool:
@@ -266,12 +266,12 @@ class Differ:
                 if caveats:
                     raise
                 contexts.append(side.project.context(replace(scenario, subagent=None)))
-                caveats.append(f"In {side.name}, the main chat stands in for the subagent: {error}")
+                caveats.append(f"In {side.name}, the main chat is used instead of the subagent: {error}")
             except UsageError as error:
                 if caveats or isinstance(error, GitError):
                     raise
                 contexts.append(side.project.context(replace(scenario, persona=None, settings=())))
-                caveats.append(f"In {side.name}, --persona and --set are left out: {error}")
+                caveats.append(f"In {side.name}, --persona and --set are ignored: {error}")
         return contexts, caveats
 
 
@@ -297,7 +297,7 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
         if file_status:
             reason = file_status.reason
         elif new_status:
-            reason = "nothing leads the agent to this file."
+            reason = "the agent never looks for this file."
         yield FileChange(
             path=path,
             before=old_status,

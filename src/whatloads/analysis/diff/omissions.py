@@ -87,12 +87,14 @@ def _file(before: Side, after: Side, path: str) -> NotCompared | None:
         return NotCompared(path, Cause.ENCODING, changed, reason)
     if doubt is Doubt.TOUCHED_BEHIND_FILTER:
         reason = (
-            "It was edited or merely touched. Only its git filter can tell, and whatloads runs no filter. "
-            "Run git status, which settles it if the text is the same."
+            "It may have been edited. Only its git filter can tell, and whatloads does not run filters. Run git "
+            "status, which clears this if the text is unchanged."
         )
         return NotCompared(path, Cause.FILTER, changed, reason)
     if doubt is Doubt.EDITED_BEHIND_FILTER:
-        reason = "It was edited, but the edit cannot be compared without its git filter, and whatloads runs no filter."
+        reason = (
+            "It was edited, but the edit cannot be compared without its git filter, and whatloads does not run filters."
+        )
         return NotCompared(path, Cause.FILTER, True, reason)
     if any(path in side.store.snapshot.filtered for side in (before, after)):
         reason = "It changed, but it has a git filter. Only its stored form is compared, and its text is not shown."

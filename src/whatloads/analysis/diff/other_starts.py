@@ -21,9 +21,9 @@ class Skipped(NamedTuple):
 def why_no_agent_starts_in(folder: str, working_dir: str) -> str:
     """Return a sentence about a file in the folder, or nothing if it is compared. Both paths count from the root."""
     if any(map(SOURCES.is_agents_folder, folder.split("/"))):
-        return "It lies inside an agent's own folder, where no agent is started."
+        return "It is inside an agent's own folder, which is never a working directory."
     if skipped := skipped_folder_of(f"{folder}/", working_dir or "."):
-        return f"It lies in {skipped.reason}. Give its folder to --dir to compare it."
+        return f"It is in {skipped.reason}. Pass its folder to --dir to compare it."
     return ""
 
 

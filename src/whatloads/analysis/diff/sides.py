@@ -140,7 +140,9 @@ def _revisions(git: Git, first: str, second: str | None) -> tuple[_Revision, _Re
     if not dots:
         return resolved(first), _Revision(_WORKING_TREE, None) if second is None else resolved(second)
     if second is not None:
-        raise UsageError(f'{first} names both sides already, so "{second}" is one too many. A folder goes after --dir.')
+        raise UsageError(
+            f'{first} already names both revisions, so "{second}" is not expected. To name a folder, use --dir.'
+        )
     left, right = left or "HEAD", right or "HEAD"
     if dots == "..":
         return resolved(left), resolved(right)
@@ -148,13 +150,13 @@ def _revisions(git: Git, first: str, second: str | None) -> tuple[_Revision, _Re
 
 
 def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str | None, roster: Roster) -> Side:
-    notices = [f"A description in {store.name} is left out: {error}" for error in roster.errors.values()]
+    notices = [f"An agent description in {store.name} is ignored: {error}" for error in roster.errors.values()]
     for agent, description in roster.descriptions.items():
         if not description.steps:
             notices.append(f"{agent} has no description in {store.name}, so it loads nothing there.")
     if (kind := Disk(store).kind(scenario.working_dir)) is not Kind.FOLDER:
         store.add_folder(paths.relative(scenario.working_dir, real.root))
-        problem = "is no folder" if kind else "does not exist"
+        problem = "is not a folder" if kind else "does not exist"
         notices.append(f"{real.naming.show(scenario.working_dir)} {problem} in {store.name}, so it counts as empty.")
     try:
         settings = config.load(Disk(store), real.root)
@@ -165,7 +167,7 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
         if commit is None or isinstance(error, GitError):
             raise
         team, ignore = (), ()
-        notices.append(f"The team's settings in {store.name} are left out: {error}")
+        notices.append(f"The whatloads settings in {store.name} are ignored: {error}")
     # With the team known, the file is hidden, so that an error in an old revision cannot stop the diff.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
     mounted, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)

@@ -24,7 +24,7 @@ from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"<!(?=--).*?(?:-->|\Z)", re.DOTALL)
-_TOO_MANY_PLACES = f"the phrase stands in so many places that they make more than {MOST_PAIRS:,} pairs to compare"
+_TOO_MANY_PLACES = f"the phrase occurs so often that there are more than {MOST_PAIRS:,} pairs to compare"
 
 
 class Outcome(StrEnum):
@@ -206,7 +206,7 @@ class HitFinder:
         if file_status is None or file.path not in self._held_back:
             skill = self._skill_supported_by(file.path)
             if skill and (skill.is_usable or skill.path in self._held_back):
-                reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
+                reason = f"it is sent only if the model reads this file, which is in the skill {skill.name}."
                 yield _Delivery(file.text, _Explanation(Outcome.LATER, Cause.SUPPORT_FILE, reason))
             return
         name_for_agent = file_status.link or file.path
@@ -247,20 +247,20 @@ class HitFinder:
             skill_status = self._status_of(skill.path)
             why_unusable = f": {skill_status.reason}" if skill_status else "."
             return _lost(
-                Cause.SUPPORT_FILE, f"it lies in the skill {skill.name}, which cannot be used here{why_unusable}"
+                Cause.SUPPORT_FILE, f"it is in the skill {skill.name}, which cannot be used here{why_unusable}"
             )
         if file_status is None and not parts:
-            return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
+            return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this location.")
         if file_status and (file_status.status is Status.BROKEN or not (sends_its_text or parts)):
             reason = f"the file is {file_status.status}: {file_status.reason}"
             if file_status.status is Status.IGNORED and (folder := self._working_dir_that_sends_it(path)):
-                reason += f" Starting in {folder} would load it."
+                reason += f" It would load with {folder} as the working directory."
             return _lost(file_status.status, reason)
 
         if occurrence in file.in_front_matter:
             index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
             if index_cut and file.key_at(occurrence) in ("description", "when_to_use"):
-                return _lost(Cause.CUT, f"it lies past a cut in the index: {index_cut}.")
+                return _lost(Cause.CUT, f"the index is cut before it: {index_cut}.")
             return _lost(Cause.FRONT_MATTER, "it is in the front matter, and this line of it is not sent.")
         if not sends_its_text:
             reason = file_status.reason if file_status else "it is not sent."
@@ -273,7 +273,7 @@ class HitFinder:
         if occurrence in file.in_comments and (not cut or occurrence.line < cut_line):
             return _lost(Cause.COMMENT, "it is inside an HTML comment, which the agent strips.")
         if cut:
-            return _lost(Cause.CUT, f"it lies past a cut: {cut_reason}")
+            return _lost(Cause.CUT, f"the text is cut before it: {cut_reason}")
         return _lost(Cause.LEFT_OUT, "the agent sends the file without these words: it cuts, fills in or drops them.")
 
     def _working_dir_that_sends_it(self, path: str) -> str | None:
@@ -313,7 +313,7 @@ def _when_skill_is_sent(skill: Skill) -> str:
         ways.append("the model asks for it")
     if skill.by_typing:
         ways.append("you name it in a message")
-    reason = f"this comes once {skill.name} is used"
+    reason = f"this line is sent once {skill.name} is used"
     if ways:
         reason += f", when {' or '.join(ways)}"
     if skill.entry:

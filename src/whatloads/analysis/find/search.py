@@ -136,7 +136,7 @@ def _hits_without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
     """Find the phrase in text that comes from a setting, or that the agent puts together."""
     for part in context.owned_by(Owner.USER):
         if phrase.is_in(part.text):
-            reason = f"it is in the prompt, under {part.layer}, as the agent words it or takes it from a setting."
+            reason = f"it is in the prompt, under {part.layer}, in text that the agent writes or takes from a setting."
             yield Hit(
                 part.path, line=None, last_line=None, text="", outcome=Outcome.NOW, cause=Cause.SENT, reason=reason
             )

@@ -31,8 +31,8 @@ from whatloads.wording import series
 MOST_UNASKED_STARTS = 100
 """Without a budget, costs are left out if more folders than this hold agent files, counted for each agent apart."""
 COSTS_LEFT_OUT = (
-    f"The table of costs was left out, because more than {MOST_UNASKED_STARTS} folders hold agent files "
-    "(counted for each agent apart)."
+    f"The token table was skipped, because more than {MOST_UNASKED_STARTS} folders contain agent files (counted "
+    "once per agent)."
 )
 
 
@@ -100,7 +100,7 @@ class _Walk:
         costliest_below: dict[str, Cost] = {}
         nearest_row: dict[str, str] = {}
         for folder in self._working_dirs():
-            self._activity = f"{NAMES[self._asked.agent]}, the cost from {folder or 'the root'}"
+            self._activity = f"{NAMES[self._asked.agent]}, measuring {folder or 'the root'}"
             above = nearest_row[folder] = nearest_row.get(folder.rpartition("/")[0], "")
             rival = costliest_below.get(above) or rows.get(above)
             try:
@@ -255,7 +255,7 @@ def not_checked_in_full(table: CostTable, limits: Mapping[str, Limits]) -> list[
                 agents_by_budget.setdefault((kind, limit.tokens), []).append(agent)
         for (kind, tokens), affected in agents_by_budget.items():
             effect = f"The {kind.name} of {tokens:,} could not be checked in full for {hit.path}"
-            fix = "Bring it within that limit, so that its tokens can be counted."
+            fix = "Reduce it to within that limit, so that its tokens can be counted."
             problem = Problem(Code.OVER_BUDGET, hit.path, f"limit:{hit.limit}", effect, fix, cause=hit.limit)
             findings.append(Finding(problem, tuple(affected), is_unchecked=True))
     return findings
@@ -264,8 +264,8 @@ def not_checked_in_full(table: CostTable, limits: Mapping[str, Limits]) -> list[
 def _effect(cost: Cost, others: Sequence[Cost], kind: _BudgetKind, budget: int) -> str:
     where = "the root" if cost.start == "." else cost.start
     effect = (
-        f"Started in {where} with {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} gets {cost.worst:,} "
-        f"tokens from your files, {cost.worst - budget:,} over the {kind.name} of {budget:,}"
+        f"With {where} as the working directory and {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} "
+        f"gets {cost.worst:,} tokens from your files, {cost.worst - budget:,} over the {kind.name} of {budget:,}"
     )
     rest = series((f"{NAMES[other.agent]} gets up to {other.worst:,}" for other in others), most=len(NAMES))
     return f"{effect}; {rest}" if rest else effect

@@ -98,9 +98,11 @@ def review(
         if max_growth is not None:
             raise
         prices = {agent: [replace(price, is_exact=False) for price in own] for agent, own in prices.items()}
-        notices.append(f"The price of attachments and the findings may be incomplete: {error}")
+        notices.append(f"The token changes for attachments, and the findings, may be incomplete: {error}")
     if estimated := [NAMES[agent] for agent, own in prices.items() if not all(price.is_exact for price in own)]:
-        notices.append(f"The price is an estimate for {', '.join(estimated)}. With --max-growth it is exact.")
+        notices.append(
+            f"The token change is an estimate for {', '.join(estimated)}. Use --max-growth to get the exact figure."
+        )
 
     # `SharedDiffs` considers the files that have been read so far, so it must be made last.
     sharing = SharedDiffs(before, after, checkout)

@@ -20,11 +20,11 @@ def report_link(recorder: Recorder, path: str, lost: Code = Code.NEVER_LOADS) ->
         return
     for link in filter(disk.is_link, (*paths.between(recorder.naming.root, path), path)):
         if not recorder.is_in_repository(disk.real(link)):
-            effect = "This link leads out of the repository, so what the model gets differs from machine to machine"
-            recorder.report(Code.OUTSIDE_IMPORT, link, "link", effect, "Replace the link with what it leads to.")
+            effect = "This link points outside the repository, so what the model gets differs from machine to machine"
+            recorder.report(Code.OUTSIDE_IMPORT, link, "link", effect, "Replace the link with a copy of its target.")
             return
         if disk.kind(link) is Kind.LINK:
-            effect = "This link leads nowhere, so the model gets nothing from it"
+            effect = "This link is broken, so the model gets nothing from it"
             recorder.report(lost, link, "link", effect, "Point the link at something that exists, or remove it.")
 
 
@@ -46,13 +46,13 @@ def report_encoding(recorder: Recorder, path: str, *, is_assumed: bool = False) 
     data, fix = recorder.peek(path), "Save the file as UTF-8."
     if is_utf16(data):
         if not is_assumed:
-            effect = "This file is saved as UTF-16 and read as UTF-8, so the model gets noise"
+            effect = "This file is saved as UTF-16 and read as UTF-8, so the model gets garbled text"
             recorder.report(Code.GARBLED_TEXT, path, "utf-16", effect, fix, line=1)
         return
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        effect = "This file is not valid UTF-8, so the model gets a replacement sign for each accented letter"
+        effect = "This file is not valid UTF-8, so the model gets a replacement character for each accented letter"
         line = data.count(b"\n", 0, error.start) + 1
         recorder.report(Code.GARBLED_TEXT, path, "encoding", effect, fix, line=line, hint=is_assumed)
 

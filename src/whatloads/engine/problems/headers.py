@@ -142,7 +142,7 @@ def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
 def wrong_key(path: str, key: Key, right: str) -> ParseError:
     """Describe patterns that stand under `key`, for an agent that reads them only under `right`."""
     if key.name == _native_pattern_key(path):  # Another agent needs this key, so it has to stay.
-        fix = f"Give the same patterns under `{right}` too."
+        fix = f"List the same patterns under `{right}` too."
     else:
         fix = f"Rename `{key.name}` to `{right}`."
     return parse_errors.not_scoping(key.line, key.name, fix)

@@ -40,14 +40,14 @@ def mentions(data: bytes) -> tuple[Reference, ...]:
 def report_outside(recorder: Recorder, path: str | None, written: str, what: str, line: int | None) -> None:
     """Report a path in the repository's settings that leads out of the repository."""
     if path and recorder.is_in_repository(path):
-        effect = f"{what} leads out of the repository, so what the model gets differs from machine to machine"
-        fix = "Move the text into the repository, or this setting into your own settings."
+        effect = f"{what} points outside the repository, so what the model gets differs from machine to machine"
+        fix = "Move the text into the repository, or move this setting to your personal settings."
         recorder.report(Code.OUTSIDE_IMPORT, path, f"import:{written}", effect, fix, line=line)
 
 
 def report_too_deep(recorder: Recorder, importer: str, written: str, line: int, deepest: int) -> None:
     effect, cause = f"`@{written}` imports nothing", f"imports stop after {deepest} levels"
-    fix = "Import that file from one that is nearer the start of the chain."
+    fix = "Import that file from a file earlier in the import chain."
     authors.report(recorder, Code.BROKEN_IMPORT, importer, f"import:{written}", effect, fix, line, cause=cause)
 
 
@@ -76,7 +76,8 @@ def report_plain_imports(builder: ContextBuilder, path: str, fix: str = "", *, i
         is_meant = is_alone_on_its_line and not is_assumption
         if is_meant or authors.is_document(written):
             effect = (
-                f"`@{written}` is sent as plain text by an agent that expands no import here, so that file stays out"
+                f"`@{written}` is sent as plain text, because the agent does not expand imports here, so that "
+                "file does not load"
             )
             advice = fix or f"Copy the text of {builder.show(target)} here, or make that file a rule."
             builder.report(Code.BROKEN_IMPORT, path, f"import:{written}", effect, advice, line=line, hint=not is_meant)

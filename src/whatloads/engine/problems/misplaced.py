@@ -51,7 +51,7 @@ def report_wrong_ending(
     recorder: Recorder, path: str, endings: Sequence[str], fix: str = "", *, hint: bool = False
 ) -> None:
     """Report a file whose name has none of the endings. The default fix renames it to the first of them."""
-    cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
+    cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} are read in this folder"
     name = paths.name(path)
     right_name = _with_ending(name, endings[0])
     if mistake := _misspelling(recorder, path):
@@ -93,7 +93,7 @@ def _with_ending(name: str, ending: str) -> str:
 
 
 def report_wrong_case(recorder: Recorder, path: str, right: str, *, hint: bool = False) -> None:
-    effect, cause = "This file does not load where letter case counts", f"its name is not `{right}`"
+    effect, cause = "This file does not load on a case-sensitive file system", f"its name is not `{right}`"
     if mistake := _misspelling(recorder, path):
         cause = mistake.cause
     fix = _fix_if_taken(recorder, path, right) or f"Rename it to `{right}`."
@@ -113,7 +113,7 @@ def report_in_dot_folder(builder: ContextBuilder, path: str) -> None:
         return
     folder = paths.parent(path)
     right_path = paths.child(paths.parent(folder), paths.name(path))
-    cause = f"a project's {paths.name(folder)} folder is not searched for it at the start"
+    cause = f"a project's {paths.name(folder)} folder is not searched for it at startup"
     # If the right file exists too, this one may be meant for work on the dot folder itself.
     may_be_intended = builder.disk.is_file(right_path)
     fix = f"Move its text to {builder.show(right_path)}."

@@ -11,7 +11,7 @@ _SAVE_AS_UTF8 = "Save the file as UTF-8 without a BOM."
 BEHIND_BOM = ParseError(1, "a byte order mark hides its front matter", "bom", _SAVE_AS_UTF8)
 LATE = ParseError(
     1,
-    "its front matter does not open on line 1",
+    "its front matter does not start on line 1",
     "front-matter-position",
     "Make `---` the very first line of the file.",
 )
@@ -65,7 +65,7 @@ def wrong_key(line: int | None, cause: str, key: str) -> ParseError:
 
 
 def not_scoping(line: int | None, key: str, fix: str) -> ParseError:
-    return ParseError(line, f"`{key}` is not a key that scopes it", f"key:{key}", fix)
+    return ParseError(line, f"`{key}` is not a key that scopes a rule", f"key:{key}", fix)
 
 
 def report(recorder: Recorder, code: Code, path: str, error: ParseError, effect: str, *, hint: bool = False) -> None:
@@ -92,4 +92,4 @@ def report_refusal(recorder: Recorder, path: str | None, error: ParseError, *, h
 
 
 def report_void_settings(recorder: Recorder, path: str, error: ParseError, *, hint: bool = False) -> None:
-    report(recorder, Code.IGNORED_SETTING, path, error, "None of these settings decides what loads", hint=hint)
+    report(recorder, Code.IGNORED_SETTING, path, error, "None of these settings affects what loads", hint=hint)

@@ -19,7 +19,9 @@ def plain_negations(
     """Report each pattern that begins with `!`, for a dialect in which that is a character like any other."""
     for pattern in patterns:
         if pattern.startswith("!"):
-            effect = f"`{pattern}` takes no file out, so the rule is sent for the files that it was to leave out"
+            effect = (
+                f"`{pattern}` excludes nothing, so the rule is also sent for the files that it was meant to exclude"
+            )
             fix = f"Delete `{pattern}`, and narrow the other patterns instead."
             authors.report(recorder, Code.WIDE_GLOB, path, f"pattern:{pattern}", effect, fix, line, hint=hint)
 
@@ -52,6 +54,6 @@ def top_only(
 
 def voided(recorder: Recorder, path: str, key: str, line: int | None, *, hint: bool = False) -> None:
     """Report patterns that `alwaysApply` overrides."""
-    effect, cause = SENT_ON_EVERY_TURN, f"`alwaysApply: true` makes its `{key}` void"
+    effect, cause = SENT_ON_EVERY_TURN, f"`alwaysApply: true` overrides its `{key}`"
     fix = f"Set `alwaysApply` to false, or delete `{key}` if the rule is meant for every turn."
     authors.report(recorder, Code.UNSCOPED_RULE, path, "key:alwaysApply", effect, fix, line, hint=hint, cause=cause)

@@ -19,7 +19,7 @@ def adds_to(recorder: Recorder, loser: str, winner: str) -> bool:
 
 def report_empty_winner(recorder: Recorder, loser: str, winner: str) -> None:
     shown = recorder.show(winner)
-    effect, cause = "This file never reaches the model", f"{shown} wins although it is empty"
+    effect, cause = "This file never reaches the model", f"{shown} takes precedence although it is empty"
     recorder.report(Code.SHADOWED, loser, f"by:{shown}", effect, f"Delete {shown}.", cause=cause, related=winner)
 
 
@@ -34,7 +34,7 @@ def report_namesake(recorder: Recorder, loser: str, winner: str, noun: str, *, h
     if is_copy or project_overrides_user or is_another_agents_version:
         return
     shown = recorder.show(winner)
-    cause = f"{shown} has the same name and wins"
+    cause = f"{shown} has the same name and takes precedence"
     if winner_is_personal and not loser_is_personal:
         cause = f"the personal {cause}"
     effect, fix = f"The model never gets this {noun}", "Rename one of the two, or delete one."

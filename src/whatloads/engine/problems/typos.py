@@ -125,7 +125,7 @@ def _lone_carriage_returns(data: bytes) -> Typo | None:
     if not data.startswith(b"---\r") or data.startswith(b"---\r\n"):
         return None
     corrected = re.sub(rb"\r\n?", b"\n", data)
-    return Typo(1, "its lines end in a lone CR", "line-ends", "Save it with LF line ends.", corrected=corrected)
+    return Typo(1, "its lines end in a lone CR", "line-ends", "Save it with LF line endings.", corrected=corrected)
 
 
 def _odd_character(data: bytes, header_end: int) -> Typo | None:
@@ -141,7 +141,7 @@ def _odd_character(data: bytes, header_end: int) -> Typo | None:
             continue
         character = odd[0]
         name = f"{unicodedata.name(character).lower()} (U+{ord(character):04X})"
-        cause = f"the line of `{key}` holds a {name}" if key else f"a line of its front matter holds a {name}"
+        cause = f"the line of `{key}` contains a {name}" if key else f"a line of its front matter contains a {name}"
         if character == _WIDE_COLON:
             fix = f"Write `{key}: `, with a plain colon."
         elif character.isspace():
@@ -174,7 +174,7 @@ def _white_space_above(data: bytes, header: re.Match[bytes]) -> Typo | None:
     if not header["above"]:
         return None
     what = "blank line" if b"\n" in header["above"] else "space"
-    cause, fix = f"a {what} stands before its first `---`", f"Remove the {what} at the top of the file."
+    cause, fix = f"a {what} comes before its first `---`", f"Remove the {what} at the top of the file."
     corrected = data[: header.start("above")] + data[header.end("above") :]
     return Typo(1, cause, parse_errors.LATE.key, fix, corrected=corrected)
 
@@ -246,7 +246,7 @@ def _space_before_colon(data: bytes, header: re.Match[bytes], keys: Iterable[re.
         return None
     start, end = header.span("keys")
     corrected = data[:start] + _HEADER_KEY.sub(rb"\g<name>:", header["keys"]) + data[end:]
-    cause = f"a space stands between `{first['name'].decode()}` and its colon"
+    cause = f"there is a space between `{first['name'].decode()}` and its colon"
     return Typo(_line_of(first), cause, "key-space", "Remove the space.", corrected=corrected)
 
 

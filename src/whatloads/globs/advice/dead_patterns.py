@@ -64,7 +64,7 @@ def diagnose(
 def _unsupported_negation(dialect: Dialect, pattern: str) -> PatternSuggestion | None:
     if pattern == "!" or dialect_features.has_negation(dialect):
         return None
-    return PatternSuggestion(sentence(f'"!" is a plain character here, so {quote(pattern)} takes nothing out'))
+    return PatternSuggestion(sentence(f'"!" is a literal character here, so {quote(pattern)} excludes nothing'))
 
 
 def find_fix(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) -> PatternFix | None:

@@ -30,11 +30,11 @@ def explain(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str, p
     if target.is_matched_by(patterns):
         return []
     if _is_folder(index, base, target.absolute_path):
-        return [PatternSuggestion("This is a folder, and patterns are held against files.")]
+        return [PatternSuggestion("This is a folder, and patterns match only files.")]
     miss = _MissedFile(target, patterns)
     if not paths.is_within(target.absolute_path, base) and not dialect_features.ignores_base(dialect):
         folder = "the repository" if base == index.root else quote(paths.Naming(index.root, None).show(base), 40)
-        return miss.add_a_pattern(f"the path lies outside {folder}, from which the patterns count")
+        return miss.add_a_pattern(f"the path is outside {folder}, to which the patterns are relative")
     return miss.undo_a_negation() or miss.fix_a_pattern() or miss.add_a_pattern(miss.cause())
 
 
@@ -62,8 +62,10 @@ class _MissedFile:
         excluding = [pattern for pattern in negations if not self._target.is_matched_by((*positive, pattern))]
         excluding = excluding or negations
         remaining = tuple(pattern for pattern in self._patterns if pattern not in excluding)
-        removed = self._suggest(f"{quote(excluding[0], 44)} takes the file out", remaining)
-        overridden = self._suggest("or keep that, and take this file back in", (*self._patterns, self._exact_pattern))
+        removed = self._suggest(f"{quote(excluding[0], 44)} excludes the file", remaining)
+        overridden = self._suggest(
+            "or keep that pattern, and include this file again", (*self._patterns, self._exact_pattern)
+        )
         return self._confirmed([removed, overridden])
 
     def fix_a_pattern(self) -> list[PatternSuggestion]:
@@ -87,13 +89,13 @@ class _MissedFile:
             try:
                 self._matcher.dialect.matches((written.text,), self._matcher.base, self._target.absolute_path)
             except GlobError as error:
-                return f"{quote(written.text, 16)} is given up: {error.short_cause}"
+                return f"{quote(written.text, 16)} cannot be used: {error.short_cause}"
         if not self._patterns:
             return "there is no pattern yet"
         if all(pattern.startswith("!") for pattern in self._patterns):
-            return 'every pattern starts with "!", and none takes this file in'
+            return 'every pattern starts with "!", and none includes this file'
         nearest = describe_nearest_miss([written.text for written in self._written], self._target.path)
-        return nearest or f"no pattern fits {quote(self._target.path, 60)}"
+        return nearest or f"no pattern matches {quote(self._target.path, 60)}"
 
     def _fixed_lists(self) -> Iterator[PatternSuggestion | None]:
         fixes = []

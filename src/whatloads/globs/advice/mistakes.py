@@ -94,11 +94,13 @@ def _wrong_start(pattern: str, target: TargetFile) -> Iterator[Correction]:
         yield Correction("an absolute path never matches here", (pattern.removeprefix(f"{base}/"),))
     elif start := re.match(r"\.?/", pattern):
         is_disk_root = start[0] == "/" and dialect_features.ignores_base(target.dialect)
-        effect = "means the top of the disk" if is_disk_root else "never matches"
+        effect = "means the root of the file system" if is_disk_root else "never matches"
         yield Correction(f"a leading {quote(start[0])} {effect} here", (syntax.strip_leading_slashes(pattern),))
     if base.startswith(f"{root}/"):
         folder = base.removeprefix(f"{root}/") + "/"
-        yield Correction(f"this rule's patterns already count from {quote(folder)}", (pattern.removeprefix(folder),))
+        yield Correction(
+            f"this rule's patterns are already relative to {quote(folder)}", (pattern.removeprefix(folder),)
+        )
 
 
 def _empty_segment(pattern: str, _: TargetFile) -> Iterator[Correction]:
@@ -115,7 +117,7 @@ def _unbalanced(pattern: str, _: TargetFile) -> Iterator[Correction]:
 def _regex_alternatives(pattern: str, _: TargetFile) -> Iterator[Correction]:
     braced = re.sub(r"[@+]?\(([^()|]+(?:\|[^()|]+)+)\)", alternatives_as_braces, pattern)
     if braced != pattern:
-        yield Correction('"(a|b)" is no choice here', syntax.expand(braced))
+        yield Correction('"(a|b)" does not mean "a or b" here', syntax.expand(braced))
 
 
 def alternatives_as_braces(match: re.Match[str]) -> str:
@@ -125,12 +127,12 @@ def alternatives_as_braces(match: re.Match[str]) -> str:
 
 def _braces(pattern: str, target: TargetFile) -> Iterator[Correction]:
     if not dialect_features.has_braces(target.dialect):
-        yield Correction("braces are plain characters here", syntax.expand(pattern))
+        yield Correction("braces are literal characters here", syntax.expand(pattern))
         return
     yield Correction(SPACE_IN_BRACES, (syntax.trim_braces(pattern),))
     if re.search(r"\{[^}]*\{", pattern):
         yield Correction("braces do not nest here", syntax.expand(pattern))
-    yield Correction("braces without a comma are plain characters here", (re.sub(r"\{([^{},]+)\}", r"\1", pattern),))
+    yield Correction("braces without a comma are literal characters here", (re.sub(r"\{([^{},]+)\}", r"\1", pattern),))
 
 
 def _brackets(pattern: str, target: TargetFile) -> Iterator[Correction]:
@@ -139,7 +141,7 @@ def _brackets(pattern: str, target: TargetFile) -> Iterator[Correction]:
     elif "[[]" in pattern:
         yield Correction("brackets need no escape here", (re.sub(r"\[([\[\]])\]", r"\1", pattern),))
     elif _CLASS.search(pattern):
-        yield Correction("brackets are plain characters here", syntax.expand(_CLASS.sub(_class_as_braces, pattern)))
+        yield Correction("brackets are literal characters here", syntax.expand(_CLASS.sub(_class_as_braces, pattern)))
 
 
 def _class_as_braces(match: re.Match[str]) -> str:
@@ -152,7 +154,7 @@ def _unescaped_name(pattern: str, target: TargetFile) -> Iterator[Correction]:
     for name in target.names:
         if re.search(r"[\[{]", name) and name in pattern:
             brackets = _CLASS.search(name)
-            cause = _read_as_class(brackets[0]) if brackets else "braces are read as a choice"
+            cause = _read_as_class(brackets[0]) if brackets else "braces are read as alternatives"
             yield Correction(cause, (_escape_target_names(pattern, target),))
             return
     brackets = _CLASS.search(pattern)
@@ -162,7 +164,7 @@ def _unescaped_name(pattern: str, target: TargetFile) -> Iterator[Correction]:
 
 
 def _read_as_class(text: str) -> str:
-    return f"{quote(text)} is read as a class of characters"
+    return f"{quote(text)} is read as a character class"
 
 
 def _escape_target_names(pattern: str, target: TargetFile) -> str:
@@ -187,7 +189,7 @@ def _letter_case(pattern: str, target: TargetFile) -> Iterator[Correction]:
 
     wrong_words = [word for word in _WORD.findall(pattern) if as_in_path(word) != word]
     if wrong_words:
-        cause = f"letter case counts: {quote(wrong_words[0])} is not {quote(as_in_path(wrong_words[0]))}"
+        cause = f"letter case matters: {quote(wrong_words[0])} is not {quote(as_in_path(wrong_words[0]))}"
         yield Correction(cause, (_WORD.sub(lambda word: as_in_path(word[0]), pattern),))
 
 
@@ -236,7 +238,7 @@ def _wrong_extension(pattern: str, target: TargetFile) -> Iterator[Correction]:
 def _extension_without_star(pattern: str, target: TargetFile) -> Iterator[Correction]:
     head, slash, last = pattern.rpartition("/")
     if last.startswith(".") and target.names[-1].endswith(last) and not target.vocabulary.has(last):
-        cause = f'{quote(last)} is a whole name without a "*" before it'
+        cause = f'{quote(last)} must match the whole name unless a "*" comes before it'
         yield Correction(cause, (f"{head}{slash}*{last}",), Cost.DEPTH)
 
 
@@ -244,7 +246,7 @@ def _folder_without_globstar(pattern: str, _: TargetFile) -> Iterator[Correction
     if pattern.endswith("**/"):
         yield Correction('no file ends in "/"', (pattern[:-1],))
     elif not pattern.endswith(("/*", "**")) and pattern != "*":
-        cause = 'a folder needs "/**" after it to take in its files'
+        cause = 'a folder needs "/**" after it to match its files'
         yield Correction(cause, (pattern.rstrip("/") + "/**",), Cost.DEPTH)
 
 
@@ -273,7 +275,7 @@ def _star_for_globstar(pattern: str, target: TargetFile) -> Iterator[Correction]
 def _anchored(pattern: str, target: TargetFile) -> Iterator[Correction]:
     if not pattern.startswith(("**", "/", "./")) and len(target.names) > 1:
         first = pattern.partition("/")[0]
-        cause = f"{quote(first)} is anchored at the top, where the path has {quote(target.names[0])}"
+        cause = f"{quote(first)} must match the start of the path, which is {quote(target.names[0])}"
         yield Correction(cause, (f"**/{pattern}",), Cost.ANCHOR)
 
 

@@ -71,9 +71,9 @@ def _find_miss(pattern: str, names: list[str]) -> _Miss | None:
             name = names[positions[-1] if is_last else positions[0]]
             if len(positions) > 1 and not is_last:
                 folders = "/".join(names[positions[0] : -1])
-                cause = f"{quote(segment)} fits no folder of {quote(folders, 44)}"
+                cause = f"{quote(segment)} matches no folder of {quote(folders, 44)}"
             else:
-                cause = f"{quote(segment)} fails where the path has {quote(name)}"
+                cause = f"{quote(segment)} does not match {quote(name)}"
             similarity = SequenceMatcher(None, segment, name).ratio()
             return _Miss(_Closeness(passed, len(matching_anywhere), similarity), cause)
         if segment in with_text:

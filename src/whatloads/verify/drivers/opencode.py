@@ -50,7 +50,7 @@ def _keep_local_path(text: str, state: FilterState) -> Any:
 
 def _disarm_template(text: str, state: FilterState) -> str:
     if "{file:" in text:
-        state.add_note("a command's {file:} is not filled in, because the file could hold an inline command")
+        state.add_note("a command's {file:} is not filled in, because the file could contain an inline command")
     return disarm.inline_commands(text.replace("{file:", "(file:"), state)
 
 

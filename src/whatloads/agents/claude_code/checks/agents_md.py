@@ -83,7 +83,7 @@ def _report(builder: ContextBuilder, path: str, winner: str, lost_below: int, *,
             if mention["at"]:
                 _report_inert_import(builder, path, winner, mention[0], line, import_line)
                 return
-            cause += f" and only names it (line {line}), which is no import"
+            cause += f" and only mentions its name (line {line}), which is not an import"
     elif paths.is_within(winner, folder):
         key, cause, fix = "subfolder", "", f"{add_a_file}, or {_READ_BOTH}."
         effect = f"{in_a_subfolder(builder)}, {shown} turns this file off"

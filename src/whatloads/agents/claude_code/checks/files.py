@@ -71,7 +71,7 @@ def _report_skip(builder: ContextBuilder, launch: Launch, skip: Skip, *, is_firs
     ):
         link = next(filter(builder.disk.is_link, paths.upward(path)), path)
         effect = f"{in_a_subfolder(builder)}, rules that are reached through a link like this one do not load"
-        fix = "Start sessions at the repository's root, or keep the real files in .claude/rules."
+        fix = "Run the agent from the repository's root, or keep the real files in .claude/rules."
         builder.report(Code.NEVER_LOADS, link, "subfolder", effect, fix, cause="they lie outside the working directory")
 
 
@@ -82,7 +82,7 @@ def _report_denied(builder: ContextBuilder, launch: Launch, path: str, denial: E
         return  # The model can read nothing in the folder, so it needs no instructions for it.
     shown, settings_file = builder.show(path), denial.settings_file
     effect = f"Denying `{denial.rule}` also keeps instructions from the model, such as {shown}"
-    fix = f"Narrow the rule so that it spares {shown}."
+    fix = f"Narrow the rule so that it does not match {shown}."
     line = line_with(builder, settings_file, f'"{denial.rule}"') if settings_file else None
     builder.report(Code.NEVER_LOADS, settings_file or path, f"pattern:{denial.rule}", effect, fix, line=line)
 
@@ -111,7 +111,7 @@ def _check_names(builder: ContextBuilder, log: ReadLog, folder: str) -> None:
         if read and (read.imported or read.path != path):
             continue  # It loads through an import or a link.
         if right == LOCAL_CLAUDE_MD.pattern and paths.name(folder) == ".claude":
-            effect, cause = "This file does not load at the start", "it is not looked for inside .claude"
+            effect, cause = "This file does not load at startup", "it is not looked for inside .claude"
             builder.report(Code.NEVER_LOADS, path, "folder", effect, "Move it one folder up.", cause=cause)
         elif right not in names and not read:
             report_wrong_case(builder, path, right, hint=right == AGENTS_MD.pattern)
@@ -144,8 +144,8 @@ def _check_added_folder(builder: ContextBuilder, launch: Launch, log: ReadLog, f
         return
     for file in files:
         if file.scope:
-            effect, cause = "This rule never loads", "a read in an added folder loads no scoped rule"
-            fix = "Remove `paths`, or start the session in that folder."
+            effect, cause = "This rule never loads", "reading a file in an added folder loads no scoped rule"
+            fix = "Remove `paths`, or run the agent from that folder."
             builder.report(Code.NEVER_LOADS, file.path, "added", effect, fix, cause=cause, line=file.scope_line)
     agents_md = paths.child(folder, AGENTS_MD.pattern)
     wanted = {*log.read, *(builder.disk.real(skip.file.path) for skip in log.skipped.values())}

@@ -25,7 +25,7 @@ from whatloads.model import Code
 # `@/components/Button` is a bundler's alias far more often than a path from the top of the disk.
 _SYSTEM_FOLDER = re.compile(r"/(?:Users|Volumes|etc|home|mnt|opt|private|proc|root|srv|tmp|usr|var)/")
 _USUAL_FOLDER = re.compile(r"(?i)(?:doc|guide|guideline|instruction|note|rule|spec|standard)s?|documentation|src")
-_CORRECT_IT = "Correct the path, which counts from the importing file's folder, or remove the import."
+_CORRECT_IT = "Correct the path, which is relative to the importing file's folder, or remove the import."
 
 
 class _Failure(NamedTuple):
@@ -63,7 +63,7 @@ def check(builder: ContextBuilder, launch: Launch, log: ReadLog) -> set[str]:
 
 def in_a_subfolder(builder: ContextBuilder) -> str:
     """Begin the sentence for a problem that a session at the repository's root does not have."""
-    return f"In a session started in a subfolder such as {builder.show(builder.working_dir)}/"
+    return f"When the working directory is a subfolder such as {builder.show(builder.working_dir)}/"
 
 
 def is_meant_outside(builder: ContextBuilder, word: str, target: str) -> bool:
@@ -95,7 +95,7 @@ def _check_import(builder: ContextBuilder, file: InstructionFile, written: Impor
     is_teams_file = builder.is_in_repository(real) and file.origin is not Origin.USER
     if is_teams_file and is_meant_outside(builder, word, target):
         if file.origin is not Origin.LOCAL:  # A personal file may well import another.
-            effect = f"`@{word}` leads out of the repository, so what the model gets differs from machine to machine"
+            effect = f"`@{word}` points outside the repository, so what the model gets differs from machine to machine"
             fix = "Copy the file into the repository, or move the import to CLAUDE.local.md and approve it when asked."
             builder.report(Code.OUTSIDE_IMPORT, real, f"import:{word}", effect, fix, line=written.line)
     elif not builder.disk.kind(target):
@@ -159,12 +159,12 @@ def _failure_of_skip(builder: ContextBuilder, skip: Skip) -> _Failure | None:
         fix = "Copy its text into a .md file and import that, or drop the `@`."
         return _Failure(cause, fix, is_hint=extension not in PROSE, meant=path)
     if skip.reason is SkipReason.DEPTH:
-        cause = f"{shown} is hop {skip.file.depth}, and imports stop after {MOST_HOPS}"
-        return _Failure(cause, "Import it from a file nearer the start of the chain.", meant=path)
+        cause = f"{shown} is {skip.file.depth} imports deep, and imports stop after {MOST_HOPS}"
+        return _Failure(cause, "Import it from a file earlier in the import chain.", meant=path)
     if skip.reason is SkipReason.SIZE:
         return _Failure(f"{shown} is over 4 MiB", "Import only the part that the model needs.", meant=path)
     if skip.exclusion:
-        fix = f"Remove the import, or narrow the setting so that it spares {shown}."
+        fix = f"Remove the import, or narrow the setting so that it does not match {shown}."
         return _Failure(skip.clause, fix, is_hint=True, meant=path)
     return None
 
@@ -172,8 +172,8 @@ def _failure_of_skip(builder: ContextBuilder, skip: Skip) -> _Failure | None:
 def _report_external(builder: ContextBuilder, launch: Launch, skip: Skip, written: Import) -> None:
     file = skip.file
     if skip.reason is SkipReason.EXTERNAL:
-        cause = "a file that a read loads never imports from outside the working directory"
-        fix, fix_in_subfolder = "Copy the text into this file.", "Start sessions at the repository's root."
+        cause = "a file that is triggered by a read cannot import from outside the working directory"
+        fix, fix_in_subfolder = "Copy the text into this file.", "Run the agent from the repository's root."
     else:
         who = "this project" if builder.scenario.home else "a fresh clone"
         cause = f"an import from outside the working directory needs approval, and {who} has none"
@@ -184,7 +184,7 @@ def _report_external(builder: ContextBuilder, launch: Launch, skip: Skip, writte
         elif not skip.raises_dialog and file.origin is not Origin.ADDED:
             approve = "import AGENTS.md from a CLAUDE.md, so that a session asks for the approval"
         fix = f"{approve[0].upper()}{approve[1:]}."
-        fix_in_subfolder = f"Start sessions at the repository's root, or {approve}."
+        fix_in_subfolder = f"Run the agent from the repository's root, or {approve}."
     is_in_subfolder = builder.working_dir != builder.naming.root
     if is_in_subfolder and file.origin is not Origin.ADDED and builder.is_in_repository(builder.disk.real(file.path)):
         # This holds for every subfolder and every import of the file, so they all share one key.

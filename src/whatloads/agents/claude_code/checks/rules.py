@@ -42,7 +42,10 @@ def check(builder: ContextBuilder, log: ReadLog) -> None:
                 _check_import(builder, importer, file, file.imported)
         elif not file.is_rule:
             if file.document.scope:
-                effect, cause = "This file loads whatever its `paths` say", "they scope only files in a rules folder"
+                effect, cause = (
+                    "This file loads regardless of its `paths`",
+                    "that key scopes only files in a rules folder",
+                )
                 fix = f"Move it to {RULES.folder}/."
                 builder.report(Code.UNSCOPED_RULE, file.path, "folder", effect, fix, cause=cause, line=file.scope_line)
         elif not file.scope:
@@ -93,7 +96,7 @@ def _check_unscoped(builder: ContextBuilder, rule: InstructionFile) -> None:
             error = parse_errors.not_scoping(header.lines[key], key, fix)
             report(error, hint=key.lower() in ("files", "include"))
         elif not key and header.scalar("alwaysApply") == "false":
-            cause, fix = "`alwaysApply: false` does not hold it back", "Give it `paths`, or make it a skill."
+            cause, fix = "`alwaysApply: false` does not stop it from loading", "Give it `paths`, or make it a skill."
             if "paths" in header.values:
                 cause, fix = f"its `paths` is empty and {cause}", "Add a pattern to `paths`, or make it a skill."
             report(ParseError(header.lines["alwaysApply"], cause, "key:alwaysApply", fix), hint=True)
@@ -114,11 +117,13 @@ def _check_import(builder: ContextBuilder, importer: InstructionFile, file: Inst
         if not loads_anyway:
             fix = f"Drop the `@`, so that the model reads {shown} only when it needs to, or copy the text in."
             report(
-                f"{shown} is sent whether or not this rule applies", fix, cause="an import does not share its `paths`"
+                f"{shown} is sent whether or not this rule applies",
+                fix,
+                cause="an imported file does not inherit the rule's `paths`",
             )
     elif not file.is_rule and file.document.scope and _rules_base(file.path):
         fix = "Drop the `@`; the rule loads by itself once a file matches."
-        report(f"{shown} loads whatever its `paths` say", fix, cause="this file imports it", hint=True)
+        report(f"{shown} loads regardless of its `paths`", fix, cause="this file imports it", hint=True)
 
 
 def _check_negations(builder: ContextBuilder, rule: InstructionFile) -> None:
@@ -138,7 +143,7 @@ def _check_negations(builder: ContextBuilder, rule: InstructionFile) -> None:
                 examples.append(f"{wanted}/{example}")
         still_matched = next((path for path in examples if _matches((negated,), path) and _matches(lines, path)), None)
         if still_matched:
-            effect = f"`{written}` does not take back {still_matched}, so this rule loads for such files too"
+            effect = f"`{written}` does not exclude {still_matched}, so this rule loads for such files too"
             fix = "Make every pattern end in a file's name, as in `src/**/*.ts` and `!src/old/**/*.ts`."
             builder.report(Code.WIDE_GLOB, rule.path, f"pattern:{written}", effect, fix, line=rule.scope_line)
 

@@ -37,7 +37,7 @@ def _check_exclude(builder: ContextBuilder, path: str, glob: str) -> None:
     code, effect = Code.IGNORED_SETTING, f"`{glob}` excludes nothing"
     if glob.startswith("!") and not glob.startswith("!("):
         code, cause, fix = Code.WIDE_GLOB, "", "Remove it, and list only the files to exclude."
-        effect = f"`{glob}` takes nothing back: it excludes every instruction file that it does not match"
+        effect = f"`{glob}` is not an exception: it excludes every instruction file that it does not match"
     elif not can_match_absolute_path(glob):
         cause = "it is matched against the whole absolute path"
         fix = f"Write `**/{re.sub(r'^(?:[.~*]+/)+', '', with_files)}`."
@@ -57,16 +57,16 @@ def _check_keys(builder: ContextBuilder, launch: Launch, file: SettingsFile, pat
 
     if file.belongs_to_project and dig(file.values, *MODE_KEYS) is not None:
         fix = "Move it to ~/.claude/settings.json, or import AGENTS.md from CLAUDE.md."
-        report(MODE_KEYS[-1], "This AGENTS.md mode has no effect", fix, cause="it counts only in a user's own settings")
+        report(MODE_KEYS[-1], "This AGENTS.md mode has no effect", fix, cause="it applies only in user settings")
     if file.origin is not Origin.MANAGED and file.values.get("claudeMd"):
-        cause = "`claudeMd` counts only in managed settings"
+        cause = "`claudeMd` applies only in managed settings"
         report("claudeMd", "This text never reaches the model", "Move the text to CLAUDE.md.", cause=cause, hint=True)
     if memory := file.values.get("autoMemoryDirectory"):
         if not (paths.is_absolute(memory) or memory.startswith("~/")):
             effect, cause = "This folder's MEMORY.md is not sent", "a relative `autoMemoryDirectory` has no effect"
             report("autoMemoryDirectory", effect, "Give an absolute path, or one that begins with `~/`.", cause=cause)
         elif file.origin is Origin.PROJECT and (memory.startswith("~/") or not builder.is_in_repository(memory)):
-            effect = "This sends the model a MEMORY.md from beyond the repository, which differs on each machine"
+            effect = "This sends the model a MEMORY.md from outside the repository, which differs on each machine"
             report("autoMemoryDirectory", effect, "Move it to .claude/settings.local.json.", code=Code.OUTSIDE_IMPORT)
     for written in dig(file.values, "permissions", "additionalDirectories") or ():
         folder = builder.naming.locate(written, builder.working_dir)
@@ -95,7 +95,7 @@ def _check_root_settings(builder: ContextBuilder, launch: Launch) -> None:
         lost_keys.append("enabledPlugins")
     for key in lost_keys:
         effect = f"{in_a_subfolder(builder)}, this `{key}` has no effect"
-        fix = "Start sessions at the repository's root, or repeat it in the subfolder's .claude/settings.json."
+        fix = "Run the agent from the repository's root, or repeat it in the subfolder's .claude/settings.json."
         builder.report(Code.IGNORED_SETTING, path, "subfolder", effect, fix, line=line_with(builder, path, f'"{key}"'))
 
 

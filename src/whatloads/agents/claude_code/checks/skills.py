@@ -64,7 +64,7 @@ def check_preloads(builder: ContextBuilder, skills: Skills, subagents: Iterable[
                 cause = "it has `disable-model-invocation`"
                 fix = f"Remove that key from {builder.show(skill.path)}, or the name from `skills`."
             elif not skill and name not in names and ":" not in name and (meant := nearest(name, names)):
-                cause, fix = "no skill has that name", f"Write `{meant[0]}`, if that is meant."
+                cause, fix = "no skill has that name", f"Write `{meant[0]}`, if that is what you meant."
             else:
                 continue
             effect, line = f'The skill "{name}" is not preloaded', subagent.header.lines["skills"]
@@ -89,7 +89,7 @@ def _check_for_deeper_skills(builder: ContextBuilder, folder: str, known_real_pa
             continue
         if not is_inside_a_skill(builder, path, folder):
             right = paths.child(paths.parent(folder), steps.folder_name(path))
-            cause = "a skill must lie exactly one folder below `skills/`"
+            cause = "a skill must be exactly one folder below `skills/`"
             fix = f"Move or link its folder to {builder.show(right)}."
             builder.report(Code.NEVER_LOADS, path, "folder", "This skill is never listed", fix, cause=cause)
 
@@ -109,7 +109,7 @@ def _check_front_matter(builder: ContextBuilder, skill: SkillFile) -> None:
     header, path = skill.header, skill.path
     if header.error:
         code = Code.NEVER_LOADS if skill.is_command else Code.SKILL_FORMAT
-        effect = "No key counts, and the body's first line stands in for the description"
+        effect = "All its keys are ignored, and the body's first line is used as the description"
         parse_errors.report(builder, code, path, parse_errors.bad_yaml(header.error), effect)
     elif hides_from_model(header) and hides_from_user(header):
         effect, cause = "Nobody can use this skill", "it is hidden from both the model and the user"
@@ -126,7 +126,7 @@ def _check_placeholders(builder: ContextBuilder, skill: SkillFile) -> None:
     takes_arguments = "$ARGUMENTS" in body or "argument-hint" in keys or "arguments" in keys
     if takes_arguments and (match := _NOT_A_PLACEHOLDER.search(body)):
         sign, line = match[1] or match[2], line_with(builder, skill.path, match[0])
-        effect = f"When this is typed with arguments, one of them takes the place of the `{sign}` on this line"
+        effect = f"When this is typed with arguments, one of them replaces the `{sign}` on this line"
         builder.report(Code.GARBLED_TEXT, skill.path, "placeholder", effect, f"Write `\\{sign}`.", line=line, hint=True)
 
 
@@ -148,10 +148,12 @@ def _check_mention(builder: ContextBuilder, skill: SkillFile, word: str, instruc
             right = f"@${{CLAUDE_SKILL_DIR}}/{word.removeprefix('./')}"
         else:
             right = import_line_for(beside, working_dir)
-        cause = "it counts from the working directory, not from this file's folder"
+        cause = "it is relative to the working directory, not to this file's folder"
         report(Code.BROKEN_IMPORT, f"`@{word}` loads nothing", f"Write `{right}`.", cause=cause)
     elif is_projects and builder.is_in_repository(skill.path) and is_meant_outside(builder, word, target):
-        effect = f"`@{word}` leads out of the repository, so using this sends whatever lies there on each machine"
+        effect = (
+            f"`@{word}` points outside the repository, so using this sends whatever is at that path on each machine"
+        )
         report(Code.OUTSIDE_IMPORT, effect, "Copy the file into the repository, or drop the `@`.")
     elif builder.disk.real(target) in instructions.real_paths_sent_at_start and not instructions.is_not_repeated(
         target
