@@ -157,10 +157,12 @@ def test_a_pattern_of_amp_is_dead_only_if_it_matches_nothing_from_the_rules_fold
     box.write({"AGENTS.md": "@web/docs/*.md", "web/src/a.ts": "", "api/b.py": ""})
     box.write({"web/docs/live.md": with_header(globs='["../src/*.ts"]')})
     box.write({"web/docs/dead.md": with_header(globs='["./api/*.py"]')})
+    box.write({".gitignore": "dist/", "web/dist/a.js": "", "web/docs/built.md": with_header(globs='["../dist/**"]')})
     project, scenario = box.ask("amp")
     context = project.context(scenario)
-    problems = DeadGlobs(project, scenario, lambda _: None).problems(context, rules_of(project, context))
-    assert [(problem.code, problem.path) for problem in problems] == [("dead-glob", "web/docs/dead.md")]
+    [problem] = DeadGlobs(project, scenario, lambda _: None).problems(context, rules_of(project, context))
+    assert (problem.code, problem.path) == ("dead-glob", "web/docs/dead.md")
+    assert 'Write "api/*.py": a pattern that begins with "./" or "../" counts from' in problem.fix
 
 
 def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box):

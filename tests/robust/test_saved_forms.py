@@ -185,3 +185,27 @@ def test_a_description_that_cannot_be_used_says_why_to_whoever_asks_for_its_agen
     project, scenario = box.write({path: saved, config.FILE_NAME: 'agents = ["acme"]'}).ask("acme")
     with pytest.raises(UsageError, match=f"{re.escape(path)}:{message}"):
         with_team_agents(project, scenario)
+
+
+def test_a_baseline_in_the_wrong_letter_case_says_so(box):
+    with pytest.raises(UsageError, match=r"Whatloads-Baseline.json is not read, because of its letter case"):
+        baseline.load(*box.write({".Whatloads-Baseline.json": BASELINE}).ask())
+    with pytest.raises(UsageError, match=':2: the key "Version" must be in small letters'):
+        baseline.load(*box.write({baseline.FILE_NAME: capitalised(BASELINE)}).ask())
+
+
+RULE = '---\ntrigger: glob\nglobs: "src/**"\n---\nUse tabs.\n'
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (RULE.encode("utf-16-le"), "NUL bytes"),
+        (RULE.encode() + "More.\r\n".encode("utf-16-le"), "NUL bytes"),
+        (HARMLESS_FORMS["double spacing"](RULE), "blank line"),
+        (REFUSED_FORMS["curly quotes"][0](RULE), 'Write "src/**": quotes are part of the pattern'),
+    ],
+)
+def test_a_finding_names_a_rare_form_of_a_rule(box, saved, cause):
+    project, scenario = box.write({".windsurf/rules/a.md": saved, "src/a.ts": ""}).ask("windsurf")
+    assert cause in " ".join(f"{each.message} {each.fix}" for each in audit(project, scenario, ["windsurf"]).findings)

@@ -147,6 +147,9 @@ def load(project: Project, scenario: Scenario) -> tuple[Entry, ...]:
     """Return the entries, or none if there is no file. Raises `UsageError` for a mistake in the file."""
     disk, path = project.disk(scenario), paths.child(project.root, FILE_NAME)
     if disk.kind(path) is None:
+        for name in disk.names(project.root):
+            if name.lower() == FILE_NAME:
+                raise UsageError(f"{name} is not read, because of its letter case. Rename it to {FILE_NAME}.")
         return ()
     try:
         return _parse(disk.content(path).data)
@@ -161,6 +164,10 @@ def _parse(data: bytes) -> tuple[Entry, ...]:
     top_level = json_with_comments(data)
     if isinstance(top_level, ParseError):
         raise _mistake(f"{top_level.cause}.", top_level.line)
+
+    for key in top_level:
+        if key != key.lower() and key.lower() in ("version", "findings"):
+            raise _mistake(f'the key "{key}" must be in lower case.', line_of_key(data, key))
 
     version, version_line = top_level.get("version"), line_of_key(data, "version") or 1
     if type(version) is not int or version < 1:

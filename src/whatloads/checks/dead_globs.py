@@ -89,7 +89,7 @@ class DeadGlobs:
         # This is not `rule.matching`, because files beside the working directory count for those who start there.
         if index.select(rule.dialect, rule.scope.patterns[pattern.position], rule.base):
             return False
-        return not ignored_prefix(self._project.tree(), rule.base, pattern.text)
+        return not ignored_prefix(self._project.tree(), *rule.anchored(pattern.text))
 
     def _find_fix(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> PatternFix | None:
         key = (rule.dialect.id, rule.base, pieces)

@@ -49,6 +49,11 @@ def report_encoding(recorder: Recorder, path: str, *, is_assumed: bool = False) 
             effect = "This file is saved as UTF-16 and read as UTF-8, so the model gets garbled text"
             recorder.report(Code.GARBLED_TEXT, path, "utf-16", effect, fix, line=1)
         return
+    if (offset := data.find(b"\0")) >= 0:  # PowerShell's `>>` appends UTF-16 without a BOM.
+        effect = "This file contains NUL bytes, as UTF-16 does, so the model gets garbled text"
+        line = data.count(b"\n", 0, offset) + 1
+        recorder.report(Code.GARBLED_TEXT, path, "encoding", effect, fix, line=line, hint=is_assumed)
+        return
     try:
         data.decode()
     except UnicodeDecodeError as error:

@@ -34,7 +34,7 @@ MEANINGLESS_KEY = "no_agent_knows_this"
 _LONGEST_SHORT_KEY = 4
 
 _HEADER = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=(?:#[^\n]*+\n)*+[\w-]++ *+:)(?P<keys>.*?)\n---",
+    rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=(?:#[^\n]*+\n|[ \t\r]*+\n)*+[\w-]++ *+:)(?P<keys>.*?)\n---",
     re.DOTALL,
 )
 _LOOSE_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[^\n\w-]{0,12}---[^\n\w-]*+\n.*?\n---", re.DOTALL)

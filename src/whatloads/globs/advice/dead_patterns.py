@@ -83,7 +83,8 @@ def find_fix(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) ->
         if trimmed_files and trimmed_files - files:
             return PatternFix(Cost.NOTATION, (SPACE_IN_BRACES,), (trimmed,))
         return None
-    normalised = syntax.normalise(pattern.removeprefix(f"{base}/"))
+    folder, glob = dialect.anchor(pattern)
+    normalised = syntax.normalise(pattern.removeprefix(f"{base}/") if folder == "." else glob)
     if not normalised.strip("."):
         return None
     return (
@@ -96,7 +97,8 @@ def find_fix(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) ->
 def _fix_by_example(matcher: RuleMatcher, pattern: str, normalised: str, *, assume_typo: bool) -> PatternFix | None:
     """Find a few files that the pattern may mean, and return the cheapest fix for any of them."""
     index = matcher.index
-    folder = paths.relative(matcher.base, index.root) if paths.is_within(matcher.base, index.root) else ""
+    base = paths.join(matcher.base, matcher.dialect.anchor(pattern).folder)
+    folder = paths.relative(base, index.root) if paths.is_within(base, index.root) else ""
     first_pattern = _SEPARATOR_BETWEEN_PATTERNS.split(normalised.removeprefix(f"{folder}/"))[0]
     loosened = (_loosen(choice, index.vocabulary, assume_typo) for choice in syntax.expand(first_pattern))
     lenient_patterns = tuple(lenient for lenient in loosened if lenient)

@@ -71,7 +71,7 @@ Corrector = Callable[[str, TargetFile], Iterator[Correction]]
 
 
 def _quotes_and_separators(pattern: str, _: TargetFile) -> Iterator[Correction]:
-    yield Correction("quotes are part of the pattern here", (pattern.strip("\"'`"),))
+    yield Correction("quotes are part of the pattern here", (pattern.strip(syntax.QUOTES),))
     for separator, name in ((",", "a comma"), (";", "a semicolon"), (" ", "a space")):
         outside_braces = rf"{separator}(?![^{{]*\}})"
         parts = tuple(part.strip() for part in re.split(outside_braces, pattern) if part.strip())
@@ -92,6 +92,9 @@ def _wrong_start(pattern: str, target: TargetFile) -> Iterator[Correction]:
     base, root = target.matcher.base, target.matcher.index.root
     if pattern.startswith(f"{base}/"):
         yield Correction("an absolute path never matches here", (pattern.removeprefix(f"{base}/"),))
+    elif target.dialect.anchor(pattern).folder != ".":
+        cause = 'a pattern that begins with "./" or "../" is relative to the folder of this rule'
+        yield Correction(cause, (target.dialect.anchor(pattern).glob,))
     elif start := re.match(r"\.?/", pattern):
         is_disk_root = start[0] == "/" and dialect_features.ignores_base(target.dialect)
         effect = "means the root of the file system" if is_disk_root else "never matches"
