@@ -78,7 +78,7 @@ def test_the_worst_working_directory_is_named_and_agents_with_one_cause_share_a_
     _, answer, _ = check("--agent", "codex", "--agent", "opencode", "--budget", "900", "--format", "json")
     (finding,) = (each for each in answer["findings"] if each["code"] == "over-budget")
     assert finding["agents"] == ["codex", "opencode"]
-    assert finding["message"].startswith("Started in web with nothing attached")
+    assert finding["message"].startswith("With web as the working directory and nothing attached")
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_many_findings_and_folders_fold_unless_asked_for(box, check, monkeypatch
     box.write({f"pk/p{n:02}/CLAUDE.md": f"Package {n}" for n in range(20)})
     folded = check()[1]
     assert "24 more of this kind" in folded
-    assert "and 10 folders no more expensive" in folded
+    assert "and 10 more folders with the same cost or less" in folded
     assert check("--fail-on", "warning")[1].count("Fix:") == 30
     monkeypatch.setattr(budget, "MOST_UNASKED_STARTS", 5)
     assert budget.COSTS_LEFT_OUT in check()[1]

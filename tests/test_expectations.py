@@ -68,7 +68,8 @@ def test_a_test_that_holds_for_too_many_agents_is_given_its_line(failed):
 def test_the_help_of_check_shows_settings_that_are_valid(box, capsys):
     with pytest.raises(SystemExit):
         main(["check", "--help"])
-    project, _ = box.write({config.FILE_NAME: capsys.readouterr().out.partition("is optional:")[2]}).ask()
+    settings = capsys.readouterr().out.partition("repository's root:")[2].partition("examples:")[0]
+    project, _ = box.write({config.FILE_NAME: settings}).ask()
     team = config.load(project.disk(), project.root)
     assert (team.budget, len(team.expect), tuple(team.notices)) == (8000, 1, ())
 

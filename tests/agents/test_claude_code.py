@@ -102,7 +102,7 @@ def test_why_nested_and_misplaced_files_are_out(box):
     assert "neither above nor below the working directory" in reasons["q/CLAUDE.md"]
     assert "letter case" in reasons["p/claude.md"]
     assert "only .md files" in reasons["p/.claude/rules/r.mdc"]
-    assert "only in the working directory and above" in reasons["p/a/.claude/commands/c.md"]
+    assert "only in the working directory and its parents" in reasons["p/a/.claude/commands/c.md"]
     assert "exactly one folder" in reasons["p/.claude/skills/g/s/SKILL.md"]
 
 

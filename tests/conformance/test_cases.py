@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,14 @@ CASES = [
     for case in cases.read(path.read_text(encoding="utf-8"))
 ]
 RECORDED_ROOT = Path("/case").absolute().as_posix()
+RETIRED_WORDS = re.compile(
+    r"""(?ix)\b(?:
+        yours | vendor's | ladder | rungs? | guess(?:es|ed)? | verdicts? | mend(?:s|ed)? | slips? | traps?
+        | dear(?:er|est)? | bridges? | pull(?:s|ed)?\ in | start\ (?:folder|file)s?
+        | (?:is|are)\ taken\ to | read\ this\ place
+    )\b"""
+)
+"""Words that a newcomer would have to decode, and for which there is always a plainer one."""
 
 
 def lay_out(case, folder, root):
@@ -66,6 +75,24 @@ def test_a_file_with_a_known_cause_never_has_the_general_reason(case, tmp_path):
     problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
     lost = {problem.path for problem in problems if problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED)}
     assert [file for file in context.files if file.path in lost and "does not read this location" in file.reason] == []
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_no_sentence_uses_a_retired_word(case, tmp_path):
+    lay_out(case, tmp_path, RECORDED_ROOT)
+    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    context = project.context(scenario, audit=True)
+
+    problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
+    sentences = [
+        *(file.reason for file in context.files),
+        *(notice.message for notice in context.notices),
+        *context.assumptions,
+        *(f"{problem.effect} {problem.cause} {problem.fix}" for problem in problems),
+    ]
+    # A sentence may quote the user's own names and text.
+    users_words = set(RETIRED_WORDS.findall(str({**case, "id": "", "about": ""})))
+    assert [sentence for sentence in sentences if set(RETIRED_WORDS.findall(sentence)) - users_words] == []
 
 
 def test_every_agent_has_cases():

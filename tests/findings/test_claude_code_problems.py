@@ -152,7 +152,7 @@ PITFALLS = [
         "shadowed AGENTS.md by:CLAUDE.md",
         {**SHARED, "CLAUDE.md": "[it](./AGENTS.md)"},
         IMPORTED,
-        "only names",
+        "only mentions its name",
     ),
     of_import(
         "AGENTS.md import in code",

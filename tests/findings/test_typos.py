@@ -68,9 +68,9 @@ def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_assumed(box):
         ".cursor/rules/a.mdc": rule("alwaysapply: true"),
         ".github/instructions/a.instructions.md": rule("applyto: src/**"),
     }
-    [guess], [known] = (findings_of(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
-    assert (guess.severity, "wrong letter case (assumed" in guess.message) == ("hint", True)
-    assert (known.severity, "guess" in known.message) == ("warning", False)
+    [assumed], [known] = (findings_of(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
+    assert (assumed.severity, "wrong letter case (assumed" in assumed.message) == ("hint", True)
+    assert (known.severity, "assumed" in known.message) == ("warning", False)
 
 
 @pytest.mark.parametrize(

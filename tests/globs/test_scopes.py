@@ -162,7 +162,7 @@ def test_a_pattern_of_amp_is_dead_only_if_it_matches_nothing_from_the_rules_fold
     context = project.context(scenario)
     [problem] = DeadGlobs(project, scenario, lambda _: None).problems(context, rules_of(project, context))
     assert (problem.code, problem.path) == ("dead-glob", "web/docs/dead.md")
-    assert 'Write "api/*.py": a pattern that begins with "./" or "../" counts from' in problem.fix
+    assert 'Write "api/*.py": a pattern that begins with "./" or "../" is relative to' in problem.fix
 
 
 def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box):

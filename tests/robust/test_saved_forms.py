@@ -190,7 +190,7 @@ def test_a_description_that_cannot_be_used_says_why_to_whoever_asks_for_its_agen
 def test_a_baseline_in_the_wrong_letter_case_says_so(box):
     with pytest.raises(UsageError, match=r"Whatloads-Baseline.json is not read, because of its letter case"):
         baseline.load(*box.write({".Whatloads-Baseline.json": BASELINE}).ask())
-    with pytest.raises(UsageError, match=':2: the key "Version" must be in small letters'):
+    with pytest.raises(UsageError, match=':2: the key "Version" must be in lower case'):
         baseline.load(*box.write({baseline.FILE_NAME: capitalised(BASELINE)}).ask())
 
 

@@ -42,7 +42,7 @@ def test_a_file_that_the_agent_opens_has_one_status_under_its_name_on_disk(box, 
     context = box.write({name: "Be brief."}).context(agent)
     assert statuses(context) == {name: "loaded"}
     assert [part.text.count("Be brief.") for part in context.parts_of(name)] == [1]
-    assert f"{name}: The agent asks for it as {asked}, which works only on a disk" in notices(context)
+    assert f"{name}: The agent asks for it as {asked}, which works only on a case-insensitive" in notices(context)
 
 
 @pytest.mark.parametrize("agent", SAMPLE_AGENTS)

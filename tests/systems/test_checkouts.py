@@ -54,13 +54,13 @@ def test_the_agent_gets_the_word(box):
 
 def test_git_is_not_blamed_for_a_path_that_someone_typed(box):
     said = notices(box.write({"AGENTS.md": "Be brief.", "CLAUDE.md": "AGENTS.md\n"}).context())
-    assert "holds only the path AGENTS.md, so" in said
+    assert "contains only the path AGENTS.md, so" in said
     assert "git" not in said
 
 
 @pytest.mark.parametrize("text", ["@AGENTS.md", "See AGENTS.md", "src", "src/a.ts", "gone.md", "CLAUDE.md", "..", "\0"])
 def test_other_short_texts_are_no_links(box, text):
-    assert "holds only" not in notices(box.write({"AGENTS.md": "A", "src/a.ts": "", "CLAUDE.md": text}).context())
+    assert "contains only" not in notices(box.write({"AGENTS.md": "A", "src/a.ts": "", "CLAUDE.md": text}).context())
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -89,7 +89,7 @@ def test_check_says_why_a_crlf_clone_fails_where_another_passes(box, capsys):
     box.write({"AGENTS.md": text.replace("\n", "\r\n")})
     status, _, said = check(box.repo, capsys, "--agent", "codex", "--budget", budget)
     assert status == 1
-    assert "AGENTS.md has CRLF line ends here" in said
+    assert "AGENTS.md has CRLF line endings here" in said
 
 
 def test_crlf_is_not_mentioned_where_nothing_could_fail(box, capsys):

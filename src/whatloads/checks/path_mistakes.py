@@ -57,7 +57,7 @@ def mistake_in_attachment(project: Project, written: str, working_dir: str, *, h
     if disk.is_folder(path) or written.endswith(("/", "\\")):
         return PathMistake("is a folder, and only files can be attached", "Name a file in that folder.")
     if not home and (written.startswith("~/") or not paths.is_within(path, project.root)):
-        return PathMistake("lies outside the repository", "Write the path from the repository's root.")
+        return PathMistake("is outside the repository", "Write the path from the repository's root.")
     if disk.kind(path) is not None:
         return None
     pieces = re.split(r"[,;\s]+", written)

@@ -23,7 +23,7 @@ from whatloads.scenario import Scenario
 from whatloads.wording import plural
 
 _CONFIG_EXAMPLE = """\
-whatloads init writes .whatloads.toml at the repository's root. The file is optional:
+whatloads init writes an optional .whatloads.toml at the repository's root:
   agents = ["claude-code", "codex"]      # the agents to check
   budget = 8000                          # token limit for the worst case
   start_budget = 4000                    # token limit for a new chat

@@ -1,8 +1,5 @@
 """This module prints the result of `check` for people: the findings by kind, the token costs, and a summary line."""
 
-import shutil
-import sys
-import textwrap
 from collections.abc import Mapping, Sequence
 
 from whatloads import config
@@ -13,7 +10,7 @@ from whatloads.checks.check_run import CheckRun
 from whatloads.checks.expectations import FILES_NAMED
 from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.checks.grouping import alike, by_kind
-from whatloads.cli.output import Styled, bold, dim, log_line
+from whatloads.cli.output import Row, Span, Styled, bold, dim, log_line, log_rows, paragraph
 from whatloads.config import Limits
 from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
@@ -24,14 +21,13 @@ _MAX_PATHS = 12
 _MAX_COST_ROWS = 12
 _CELL_WIDTH = 8
 _MAX_FOLDER_WIDTH = 44
-_MIN_PROSE_WIDTH = 20
-_MAX_PROSE_WIDTH = 110
+_FOLDER_HEADING = "working directory"
 
 
 def print_result(result: CheckRun, fail_on: Severity, *, show_all: bool) -> None:
     print_heading(result)
     for (severity, code), findings in by_kind(result.audit.findings).items():
-        count = f"  {len(findings):,}" if len(findings) > 1 else ""
+        count = f"  {len(findings):,} findings" if len(findings) > 1 else ""
         log_line()
         log_line(Styled(severity, _SEVERITY_COLOURS[severity]), " ", bold(code), dim(count))
         # Findings that fail the run are always shown in full.
@@ -58,8 +54,8 @@ def print_summary(result: CheckRun, fail_on: Severity) -> None:
     tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
     if stale := result.stale_entries:
         entries = "1 stale entry, which matches" if stale == 1 else f"{stale:,} stale entries, which match"
-        log_line(f"{baseline.FILE_NAME} has {entries} no finding; --write-baseline updates it.")
-    log_line(label, f": {result.audit.tally}{tests}.")
+        _print_prose(f"{baseline.FILE_NAME} has {entries} no finding; --write-baseline updates it.")
+    log_rows(paragraph(label, f": {result.audit.tally}{tests}."))
 
 
 def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool, lists_files: bool) -> None:
@@ -95,7 +91,7 @@ def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
     shown, hidden = split_off_rest(findings, None if show_all else _MAX_PATHS)
     for finding in shown:
         copies = f"  and {plural(len(finding.copies), 'other')} like it" if finding.copies else ""
-        log_line("  ", Styled(finding.place, "cyan"), dim(copies))
+        log_rows(Row(["  ", Styled(finding.place, "cyan")], [dim(copies)], indent=4))
         if show_all:
             for path in finding.copies:
                 log_line("  ", dim(path))
@@ -107,23 +103,16 @@ def _print_skipped_folders(result: CheckRun, *, show_all: bool) -> None:
     if not result.audit.skipped:
         return
     log_line()
-    log_line(bold("Skipped folders"), dim(" (to check one, name it as DIR)"))
+    log_line(bold("Skipped folders"), dim(" (to check one, run whatloads check FOLDER)"))
     shown, hidden = split_off_rest(result.audit.skipped, None if show_all else _MAX_PATHS)
     for folder in shown:
-        log_line("  ", Styled(f"{folder.path}/", "cyan"), dim(f"  {folder.reason}"))
+        log_rows(Row(["  ", Styled(f"{folder.path}/", "cyan"), "  "], [dim(folder.reason)], indent=4))
     if hidden:
         log_line(dim(f"  and {len(hidden):,} more; --all lists them"))
 
 
 def _print_prose(text: str, *, indent: int = 0, style: str = "") -> None:
-    """Wrap text for a terminal. A log or a pipe gets whole lines, which can be searched and are the same everywhere."""
-    rows = [text]
-    if sys.stdout.isatty():
-        screen_width = min(shutil.get_terminal_size().columns - 1, _MAX_PROSE_WIDTH)
-        width = max(screen_width - indent, _MIN_PROSE_WIDTH)
-        rows = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
-    for row in rows:
-        log_line(" " * indent, Styled(row, style))
+    log_rows(paragraph(Styled(text, style), indent=indent))
 
 
 def _print_costs(result: CheckRun, *, show_all: bool) -> None:
@@ -131,7 +120,7 @@ def _print_costs(result: CheckRun, *, show_all: bool) -> None:
     if not costs:
         _print_prose(f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", style="dim")
         return
-    log_line(bold("Tokens from your files"), _against(result))
+    log_rows(paragraph(bold("Tokens from your files"), _against(result)))
     if len(costs) <= _MAX_COST_ROWS or (show_all and len(agents) == 1):
         _print_cost_table(costs, limits)
     elif len(agents) == 1:
@@ -162,8 +151,8 @@ def _describe(limits: Limits) -> str:
 def _print_cost_table(costs: Sequence[Cost], limits: Mapping[str, Limits]) -> None:
     """Print a row for each agent and working directory. An agent is named only on its first row."""
     agent_width = max(len(cost.agent) for cost in costs)
-    folder_width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _MAX_FOLDER_WIDTH)
-    headings = f"  {'agent':{agent_width}}  {'started in':{folder_width}}  at start    worst   with this file attached"
+    folder_width = min(max(len(_FOLDER_HEADING), *(len(cost.start) for cost in costs)), _MAX_FOLDER_WIDTH)
+    headings = f"  {'agent':{agent_width}}  {_FOLDER_HEADING:{folder_width}}  new chat    worst   when attaching"
     log_line(dim(headings))
     previous_agent = None
     for cost in costs:
@@ -175,17 +164,19 @@ def _print_cost_table(costs: Sequence[Cost], limits: Mapping[str, Limits]) -> No
         if own.is_exceeded(at_start=cost.at_start):
             at_start = Styled(f"{cost.at_start:8,}!", "red")
         first_columns = f"  {agent:{agent_width}}  {folder:{folder_width}}  "
-        log_line(first_columns, at_start, _worst_case_cell(cost, own), " ", dim(cost.attachment or ""))
+        cells: list[Span] = [first_columns, at_start, _worst_case_cell(cost, own), " "]
+        log_rows(Row(cells, [dim(cost.attachment or "")], indent=4))
 
 
 def _print_cost_grid(result: CheckRun, *, show_all: bool) -> None:
     """Print the worst cases, with a row for each working directory and a column for each agent."""
     costs, agents = result.audit.costs, result.audit.agents
     rows = by_folder(costs, None if show_all else _MAX_COST_ROWS)
-    folder_width = min(max(len("worst from"), *map(len, rows)), _MAX_FOLDER_WIDTH)
+    folder_width = min(max(len(_FOLDER_HEADING), *map(len, rows)), _MAX_FOLDER_WIDTH)
     upper_heading, lower_heading = _grid_headings(agents)
+    log_line(bold("Worst case in each working directory"))
     log_line(dim(f"  {'':{folder_width}}{upper_heading}"))
-    log_line(dim(f"  {'worst from':{folder_width}}{lower_heading}"))
+    log_line(dim(f"  {_FOLDER_HEADING:{folder_width}}{lower_heading}"))
     empty_cell = dim(f"{'·':>{_CELL_WIDTH}}  ")
     for folder, cost_by_agent in rows.items():
         label = folder
@@ -197,6 +188,8 @@ def _print_cost_grid(result: CheckRun, *, show_all: bool) -> None:
             for agent in agents
         ]
         log_line(f"  {label:{folder_width}}", *cells)
+    if any(len(cost_by_agent) < len(agents) for cost_by_agent in rows.values()):
+        log_line(dim("  · marks a folder that has no files for that agent."))
     _print_hidden_folder_count(len({cost.start for cost in costs}) - len(rows))
 
 
@@ -214,7 +207,7 @@ def _grid_headings(agents: Sequence[str]) -> tuple[str, str]:
 
 def _print_hidden_folder_count(count: int) -> None:
     if count:
-        log_line(dim(f"  and {plural(count, 'folder')} no more expensive than these; --all lists them"))
+        log_line(dim(f"  and {plural(count, 'more folder')} with the same cost or less; --all lists them"))
 
 
 def _worst_case_cell(cost: Cost, limits: Limits) -> Styled:

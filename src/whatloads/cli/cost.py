@@ -1,7 +1,6 @@
 """`whatloads cost` shows what every chat pays for, what scoped rules cost in practice, and how to pay less."""
 
 import argparse
-import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -9,7 +8,20 @@ from whatloads.agents.registry import NAMES
 from whatloads.analysis.sharing import Sharing
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
-from whatloads.cli.output import JsonObject, Span, as_json, bold, dim, line, log_line, section, warn
+from whatloads.cli.output import (
+    JsonObject,
+    Row,
+    Span,
+    as_json,
+    bold,
+    dim,
+    line,
+    log_line,
+    log_rows,
+    paragraph,
+    section,
+    warn,
+)
 from whatloads.cli.progress import progress_line
 from whatloads.cost.breakdown import DEFAULT_COMMITS, break_down
 from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion
@@ -28,7 +40,6 @@ _MOST_FILES = 5
 _MOST_BELOW_A_ROW = 3
 _MOST_RULES = 8
 _LONGEST_HEADING = 60
-_TEXT_WIDTH = 100
 
 
 def declare(flags: Flags) -> None:
@@ -90,17 +101,17 @@ def _print_heading(context: Context, scope: str) -> None:
     if title := chat_text.chat_title(context):
         log_line(title)
     if context.chosen_because:
-        log_line(dim(f"Chosen because {context.chosen_because}; --agent picks another."))
+        _print_paragraph(f"Chosen because {context.chosen_because}; --agent picks another.")
     if context.unmeasured:
-        log_line(dim(f"The figures leave out {chat_text.unknown_text(context.unmeasured)}."))
+        _print_paragraph(f"The figures leave out {chat_text.unknown_text(context.unmeasured)}.")
     if scope:
-        log_line(dim(f"{capitalised(scope)}."))
+        _print_paragraph(f"{capitalised(scope)}.")
 
 
 def _print_breakdown(breakdown: Breakdown, *, show_all: bool) -> None:
     line()
     for sentence in cost_text.summary(breakdown):
-        line(bold(sentence))
+        log_rows(paragraph(bold(sentence)))
     most_below_a_row = None if show_all else _MOST_BELOW_A_ROW
     if breakdown.files:
         section(cost_text.NEW_CHAT, dim("" if show_all else "  with the largest headings and entries"))
@@ -113,7 +124,7 @@ def _print_breakdown(breakdown: Breakdown, *, show_all: bool) -> None:
             _print_index(index, most_below_a_row)
     if breakdown.rules:
         section(cost_text.RULES)
-        _print_paragraph(cost_text.about_shares(breakdown.basis))
+        _print_paragraph(f"A rule's average is its tokens times its share. {cost_text.about_shares(breakdown.basis)}")
         _print_rules(breakdown.rules, None if show_all else _MOST_RULES)
     section(cost_text.SUGGESTIONS)
     _print_paragraph(cost_text.ABOUT_SAVINGS if breakdown.suggestions else cost_text.NO_SUGGESTIONS)
@@ -146,9 +157,8 @@ def _print_rules(rules: Sequence[RuleCost], most: int | None) -> None:
 
 
 def _print_suggestion(rank: int, suggestion: Suggestion) -> None:
-    log_line(f"{rank:>2}. ", bold(f"Save {cost_text.saving(suggestion)} tokens"), f" in {suggestion.place}")
-    for row in _wrapped(suggestion.message, indent="    "):
-        log_line(row)
+    title: list[Span] = [bold(f"Save {cost_text.saving(suggestion)} tokens"), f" in {suggestion.place}"]
+    log_rows(Row([f"{rank:>2}. "], title, indent=4), paragraph(suggestion.message, indent=4))
 
 
 def _print_row(tokens: int, *spans: Span) -> None:
@@ -156,24 +166,12 @@ def _print_row(tokens: int, *spans: Span) -> None:
 
 
 def _print_subrow(tokens: int, *spans: Span) -> None:
-    log_line(dim(f"{tokens:>15,}  "), *spans)
+    figure = f"{tokens:>15,}  "
+    log_rows(Row([dim(figure)], spans, indent=len(figure)))
 
 
 def _print_paragraph(text: str) -> None:
-    for row in _wrapped(text):
-        log_line(dim(row))
-
-
-def _wrapped(text: str, indent: str = "") -> list[str]:
-    """Wrap between words only, so that a path stays whole."""
-    return textwrap.wrap(
-        text,
-        _TEXT_WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    log_rows(paragraph(dim(text)))
 
 
 def _more(count: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from whatloads.agents.registry import NAMES
 from whatloads.checks.finding import Finding
-from whatloads.cli.diff_price import gate_sentences, price_rows
+from whatloads.cli.diff_price import ABOUT_FILE_COUNTS, gate_sentences, price_rows
 from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
 from whatloads.formats.inert import code_span, for_markdown_code, longest_ticks
 from whatloads.wording import plural
@@ -53,8 +53,11 @@ def render(summary: DiffSummary, notices: Sequence[str]) -> str:
 
 
 def _price(summary: DiffSummary) -> Iterator[str]:
-    if items := [f"- **{row.effect}** {row.details(code_span)}" for row in price_rows(summary.prices)]:
+    rows = price_rows(summary.prices)
+    if items := [f"- **{row.effect}** {row.details(code_span)}" for row in rows]:
         yield "\n".join(_shortened(items, _MAX_BYTES_PER_REMARK, "line"))
+    if any(row.depends_on_attachment for row in rows):
+        yield ABOUT_FILE_COUNTS
 
 
 def _gate(summary: DiffSummary) -> list[str]:

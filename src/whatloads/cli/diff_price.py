@@ -14,6 +14,7 @@ Quote = Callable[[str], str]
 
 _MAX_OTHER_WORKING_DIRS = 3
 _MAX_UNCHECKED = 10
+ABOUT_FILE_COUNTS = 'A change "on N files" applies to a chat with any one of those files attached.'
 
 
 class PriceRow(NamedTuple):
@@ -21,6 +22,7 @@ class PriceRow(NamedTuple):
     """A text such as "+1,840 tokens on 594 files". It never quotes the repository."""
     agent: str
     other_working_dir: str
+    depends_on_attachment: bool
 
     def details(self, quote: Quote) -> str:
         place = f", with working directory {quote(self.other_working_dir)}" if self.other_working_dir else ""
@@ -32,11 +34,16 @@ def price_rows(prices: dict[str, list[Price]]) -> list[PriceRow]:
     rows = []
     for agent, (here, *elsewhere) in prices.items():
         if not here.is_free:
-            rows.append(PriceRow(_effect(here), agent, ""))
+            rows.append(_row(here, agent, other_working_dir=""))
         different = [price for price in elsewhere if not price.is_free and _effect(price) != _effect(here)]
         different.sort(key=lambda price: -abs(price.growth.tokens))
-        rows += [PriceRow(_effect(price), agent, price.working_dir) for price in different[:_MAX_OTHER_WORKING_DIRS]]
+        rows += [_row(price, agent, price.working_dir) for price in different[:_MAX_OTHER_WORKING_DIRS]]
     return rows
+
+
+def _row(price: Price, agent: str, other_working_dir: str) -> PriceRow:
+    depends_on_attachment = any(change.tokens != price.new_chat for change in price.files)
+    return PriceRow(_effect(price), agent, other_working_dir, depends_on_attachment)
 
 
 def gate_sentences(gate: Gate, quote: Quote) -> Iterator[str]:

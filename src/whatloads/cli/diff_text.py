@@ -1,13 +1,14 @@
 """This module prints a diff for a terminal or a CI log."""
 
+import sys
 from collections.abc import Sequence
 
 from whatloads.agents.registry import NAMES
 from whatloads.checks.finding import Finding
-from whatloads.cli import common
-from whatloads.cli.diff_price import gate_sentences, price_rows
+from whatloads.cli import common, console
+from whatloads.cli.diff_price import ABOUT_FILE_COUNTS, gate_sentences, price_rows
 from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
-from whatloads.cli.output import Styled, bold, dim, line, log_line, section
+from whatloads.cli.output import Row, Span, Styled, bold, dim, height, line, log_line, log_rows, paragraph, section
 from whatloads.wording import plural
 
 _COLOURS_BY_PREFIX = {"+": "green", "-": "red", "@": "dim"}
@@ -26,7 +27,7 @@ def print_diff(summary: DiffSummary) -> None:
         line()
         label = Styled("Passed", "green") if gate.has_passed else Styled("Failed", "red")
         for sentence in gate_sentences(gate, quote=str):
-            log_line(label, f": {sentence}")
+            log_rows(Row([label], [f": {sentence}"], indent=2))
 
 
 def _print_changes(summary: DiffSummary) -> None:
@@ -34,22 +35,24 @@ def _print_changes(summary: DiffSummary) -> None:
     if summary.working_dir != ".":
         revisions += f" (working directory: {summary.working_dir})"
     if summary.is_no_change:
-        log_line(f"No change {revisions} {summary.no_change_ending}")
+        log_rows(paragraph(f"No change {revisions} {summary.no_change_ending}"))
         _print_skipped(summary)
         return
 
-    log_line(bold(f"{'Changes' if summary.has_changed else 'Possible changes'} {revisions}"))
+    log_rows(paragraph(bold(f"{'Changes' if summary.has_changed else 'Possible changes'} {revisions}")))
     if summary.chosen_because:
-        line(dim(f"These agents are compared because {summary.chosen_because}; --agent picks others."))
+        log_rows(paragraph(dim(f"These agents are compared because {summary.chosen_because}; --agent picks others.")))
     if rows := price_rows(summary.prices):
         line()
         for row in rows:
-            log_line(bold(row.effect), f" {row.details(quote=str)}")
+            log_rows(Row(text=[bold(row.effect), f" {row.details(quote=str)}"], indent=4))
+        if any(row.depends_on_attachment for row in rows):
+            log_rows(paragraph(dim(ABOUT_FILE_COUNTS)))
     _print_totals(summary)
     if summary.not_compared:
         section("Not compared")
         for item in summary.not_compared:
-            log_line(Styled("  ! ", "yellow"), item.path, dim(f"  {item.reason}"))
+            log_rows(Row([Styled("  ! ", "yellow"), f"{item.path}  "], [dim(item.reason)], indent=6))
     for group in summary.agent_groups:
         _print_agent_group(group)
     if summary.new_unread_files:
@@ -61,14 +64,19 @@ def _print_changes(summary: DiffSummary) -> None:
 
 
 def _print_totals(summary: DiffSummary) -> None:
-    heading = "a new chat ≈"
+    width = console.width(sys.stdout)
+    heading = "tokens in a new chat"
     name_width = max(len(heading), *(len(NAMES[diff.agent]) for diff in summary.diffs))
     line()
     line(dim(f"{heading:{name_width}} {'before':>8} {'after':>8} {'change':>8}"))
     for diff in summary.diffs:
         totals = f"{NAMES[diff.agent]:{name_width}} {diff.here.tokens_before:>8,} {diff.here.tokens_after:>8,} "
-        overview = f"  {summary.overview(diff)}"
-        line(totals, bold(f"{change_in_tokens(diff):>8}"), overview if summary.has_changed_for(diff) else dim(overview))
+        figures: list[Span] = [totals, bold(f"{change_in_tokens(diff):>8}  ")]
+        overview = Styled(summary.overview(diff), "" if summary.has_changed_for(diff) else "dim")
+        if width and height(Row(figures, [overview]), width) > 1:  # Wrapped text would run through the columns.
+            log_rows(Row(figures), paragraph(overview, indent=2))
+        else:
+            log_rows(Row(figures, [overview]))
 
 
 def _print_findings(title: str, findings: Sequence[Finding], *, with_fix: bool) -> None:
@@ -76,10 +84,11 @@ def _print_findings(title: str, findings: Sequence[Finding], *, with_fix: bool) 
         return
     section(title)
     for finding in findings[:_MAX_FINDINGS]:
-        log_line("  ", Styled(finding.place, "cyan"), dim(f"  {finding.severity} {finding.code}"))
-        log_line(f"    {finding.message}")
+        kind = dim(f"{finding.severity} {finding.code}")
+        log_rows(Row(["  ", Styled(finding.place, "cyan"), "  "], [kind], indent=4))
+        log_rows(paragraph(finding.message, indent=4))
         if with_fix:
-            log_line(f"    Fix: {finding.fix}")
+            log_rows(paragraph(f"Fix: {finding.fix}", indent=4))
     if hidden_count := len(findings[_MAX_FINDINGS:]):
         line(dim(f"  and {hidden_count:,} more; --format json lists all"))
 
@@ -100,7 +109,7 @@ def _print_agent_group(group: AgentGroup) -> None:
     if group.is_reordered:
         line("  The files are sent in a different order.")
     for notice in group.notices:
-        log_line(Styled("  New notice: ", "yellow"), notice)
+        log_rows(Row([Styled("  New notice: ", "yellow")], [notice], indent=6))
     for rule_row in group.rules:
         _print_rule_row(rule_row)
 
@@ -112,15 +121,15 @@ def _print_file_row(row: FileRow) -> None:
     if row.moved_from:
         description += f", moved from {row.moved_from}"
     glyph = common.glyph(row.status) if row.status else Styled("− ", "red")
-    log_line("  ", glyph, row.path, dim(f"  {description}"))
+    log_rows(Row(["  ", glyph, f"{row.path}  "], [dim(description)], indent=6))
     if row.reason:
-        log_line(dim(f"      {row.reason}"))
+        log_rows(paragraph(dim(row.reason), indent=6))
 
 
 def _print_rule_row(row: RuleRow) -> None:
     condition = f", with working directory {row.other_working_dir}," if row.other_working_dir else ""
     scopes = f": {' → '.join(row.scopes)}" if row.scopes else ""
-    log_line(f"  {row.path}", dim(f"{condition} {row.description}"), scopes)
+    log_rows(Row([f"  {row.path}"], [dim(f"{condition} {row.description}"), scopes], indent=6))
     _print_files(row.files, bullet=row.bullet, indent=4)
 
 
@@ -135,7 +144,7 @@ def _print_files(paths: Sequence[str], *, bullet: str, indent: int) -> None:
 
 def _print_text_edit(edit: TextEdit) -> None:
     line()
-    log_line(bold(edit.path), dim(f"  {edit.description}"))
+    log_rows(Row([bold(edit.path), "  "], [dim(edit.description)], indent=4))
     for text in edit.lines[:_MAX_LINES_PER_EDIT]:
         log_line(dim("│ "), Styled(text, _COLOURS_BY_PREFIX.get(text[0], "")))
     if hidden_count := len(edit.lines[_MAX_LINES_PER_EDIT:]):

@@ -11,8 +11,20 @@ from whatloads.analysis.find.phrase import Phrase
 from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, log_line
-from whatloads.cli.progress import progress_line
+from whatloads.cli.output import (
+    JsonObject,
+    Row,
+    Span,
+    Styled,
+    as_json,
+    bold,
+    dim,
+    line,
+    log_line,
+    log_rows,
+    paragraph,
+    print_rows,
+)
 from whatloads.model import Context, Evidence, Notice, Status, UnmeasuredKind
 from whatloads.presentation.signs import EVIDENCE
 from whatloads.wording import plural, series
@@ -52,14 +64,13 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     phrase = options.text
-    with progress_line():
-        project, scenario = question(options)
-        answer = search(project, scenario, phrase)
+    project, scenario = question(options)
+    answer = search(project, scenario, phrase)
     context = replace(answer.context, notices=tuple(_relevant_notices(answer)))
     if options.format == "json":
         as_json(_json(context, answer, phrase))
     else:
-        _print_headline(answer)
+        print_rows(paragraph(*_headline(answer)))
         common.print_heading(context)
         for outcome in Outcome:
             _print_matches([hit for hit in answer.hits if hit.outcome is outcome], Phrase(phrase))
@@ -111,23 +122,22 @@ def _match_json(context: Context, hit: Hit) -> JsonObject:
     }
 
 
-def _print_headline(answer: Answer) -> None:
+def _headline(answer: Answer) -> list[Span]:
     agent = NAMES[answer.context.agent]
     no = Styled("No", "red")
     mark = _assumption_mark(answer.is_assumption)
     if answer.outcome is Outcome.NOW:
-        line(Styled("Yes", "green"), f": {agent} sends it to the model.", mark)
-    elif answer.outcome is Outcome.LATER:
-        line(Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.", mark)
-    elif answer.outcome is Outcome.UNKNOWN or answer.limits_hit:
+        return [Styled("Yes", "green"), f": {agent} sends it to the model.", mark]
+    if answer.outcome is Outcome.LATER:
+        return [Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.", mark]
+    if answer.outcome is Outcome.UNKNOWN or answer.limits_hit:
         reason = f"whatloads reached one of its own limits, so it cannot tell whether {agent} sends it"
-        line(Styled("Unknown", "yellow"), f": {reason}.")
-    elif answer.outcome is Outcome.LOST:
-        line(no, f": it is in a file, but {agent} does not send it.", mark)
-    elif answer.elsewhere:
-        line(no, f": it is only in ordinary files, which {agent} does not load by itself.")
-    else:
-        line(no, f": it is in no instruction file ({plural(answer.searched, 'file')} searched).")
+        return [Styled("Unknown", "yellow"), f": {reason}."]
+    if answer.outcome is Outcome.LOST:
+        return [no, f": it is in a file, but {agent} does not send it.", mark]
+    if answer.elsewhere:
+        return [no, f": it is only in ordinary files, which {agent} does not load by itself."]
+    return [no, f": it is in no instruction file ({plural(answer.searched, 'file')} searched)."]
 
 
 def _assumption_mark(is_assumption: bool) -> Styled:
@@ -151,11 +161,12 @@ def _print_group(hits: Sequence[Hit], phrase: Phrase) -> None:
     other_names = f"  also as {series(first.links, most=3)}" if first.links else ""
     label = "Lost" if first.cause in _CAUSES_OF_LOSS else _LABELS[first.outcome]
     line()
-    log_line(common.glyph(_GLYPH_STATUSES[first.outcome]), bold(location), dim(other_names))
-    log_line(f"  {label}: {first.reason}", _assumption_mark(first.is_assumption))
+    log_rows(Row([common.glyph(_GLYPH_STATUSES[first.outcome])], [bold(location), dim(other_names)], indent=4))
+    log_rows(paragraph(f"{label}: {first.reason}", _assumption_mark(first.is_assumption), indent=2))
     if first.line:
         for hit in hits:
-            log_line(dim(f"{hit.line:>7} │ "), _excerpt(hit.text, phrase))
+            gutter = f"{hit.line:>7} │ "
+            log_rows(Row([dim(gutter)], [_excerpt(hit.text, phrase)], indent=len(gutter)))
 
 
 def _print_matches_in_ordinary_files(answer: Answer) -> None:
@@ -176,7 +187,8 @@ def _print_what_cannot_be_searched(answer: Answer) -> None:
     )
     if names and answer.outcome is not Outcome.NOW:
         line()
-        line(dim(f"It may still come from {series(names, 'or', most=4)}, whose text cannot be searched."))
+        sources = series(names, "or", most=4)
+        print_rows(paragraph(dim(f"It may still come from {sources}, whose text cannot be searched.")))
 
 
 def _excerpt(text: str, phrase: Phrase) -> str:

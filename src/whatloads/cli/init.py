@@ -8,7 +8,7 @@ from whatloads.checks import baseline, first_config, stray_config
 from whatloads.checks.check_run import CheckRun, run_check
 from whatloads.checks.finding import Severity
 from whatloads.cli.arguments import Flags
-from whatloads.cli.output import bold, dim, log_line, warn
+from whatloads.cli.output import Row, bold, dim, log_line, log_rows, paragraph, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits import safe_write
 from whatloads.errors import UsageError
@@ -51,10 +51,11 @@ def _open(root: str) -> tuple[Project, Scenario]:
 
 
 def _print_limits(draft: first_config.Draft, path: str) -> None:
+    wrote = f"Wrote {paths.native(path)}"
     if not draft.limits:
-        log_line(f"Wrote {paths.native(path)}. It has no budgets yet, because there is no prompt to measure in full.")
+        log_rows(paragraph(f"{wrote}. It has no budgets yet, because there is no prompt to measure in full."))
         return
-    log_line(f"Wrote {paths.native(path)}, with budgets a little above the current token counts:")
+    log_rows(paragraph(f"{wrote}, with budgets a little above the current token counts:"))
     width = max(len(today.agent) for today in draft.limits)
     log_line(dim(f"  {'agent':{width}}  new chat  start_budget     worst    budget"))
     for today in draft.limits:
@@ -87,8 +88,8 @@ def _print_next_steps(result: CheckRun) -> None:
     steps.append(f"Commit {files}, and run whatloads check in CI.")
 
     log_line()
-    log_line(outcome)
+    log_rows(paragraph(outcome))
     log_line()
     log_line(bold("Next"))
     for number, step in enumerate(steps, 1):
-        log_line(f"  {number}. {step}")
+        log_rows(Row([f"  {number}. "], [step], indent=5))

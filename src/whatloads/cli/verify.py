@@ -11,7 +11,7 @@ from whatloads.agents.registry import NAMES
 from whatloads.cli import signals
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
-from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, warn
+from whatloads.cli.output import JsonObject, Row, Styled, as_json, bold, dim, line, paragraph, print_rows, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
 from whatloads.formats.tokens import TOKENIZER
@@ -111,11 +111,12 @@ def _file_json(row: FileResult) -> JsonObject:
 
 def _print_text(result: VerificationResult, working_dir: str, *, show_all: bool) -> None:
     name, version = NAMES[result.agent], result.installed_version
-    line(bold(name), f" (installed {version}, recorded {result.recorded_version}) in a copy of {working_dir}")
+    versions = f"installed {version}, recorded {result.recorded_version}"
+    print_rows(paragraph(bold(name), f" ({versions}) in a copy of {working_dir}"))
     if result.isolated:
         line(dim("It ran without network access, in a network namespace that has only loopback."))
     else:
-        line(Styled(f"It ran without a network namespace: {result.why_not_isolated}.", "yellow"))
+        print_rows(paragraph(Styled(f"It ran without a network namespace: {result.why_not_isolated}.", "yellow")))
     line()
     _print_files(result.rows, show_all=show_all)
     line()
@@ -123,7 +124,7 @@ def _print_text(result: VerificationResult, working_dir: str, *, show_all: bool)
         line(bold("Changes made to the copy"))
         changes = result.left_out if show_all else _merge_similar_changes(result.left_out)
         for change in changes:
-            line(f"  {change.sentence}")
+            print_rows(Row(["  "], [change.sentence], indent=4))
         line()
     prediction = f", ≈{result.predicted_vendor_tokens:,} predicted" if result.predicted_vendor_tokens else ""
     line(f"Built-in prompt: ≈{result.vendor_tokens:,} tokens measured{prediction}.")
@@ -153,7 +154,7 @@ def _print_files(rows: Sequence[FileResult], *, show_all: bool) -> None:
                 collapsed_counts[state] = count
     _print_table([row for row in rows if not (row.agrees and row.observed in collapsed_counts)])
     for state, count in collapsed_counts.items():
-        line(_AGREES, f"{plural(count, 'file')} {state}, as predicted", dim(" (--all)"))
+        line(_AGREES, f"{plural(count, 'file')} {state}, as predicted", dim("; --all lists them"))
 
 
 def _print_table(rows: Sequence[FileResult]) -> None:
@@ -169,4 +170,4 @@ def _print_table(rows: Sequence[FileResult]) -> None:
         else:
             line(glyph, f"{row.path:{path_width}}", states)
         if row.detail:
-            line(Styled(f"    {capitalised(row.detail)}.", "dim" if row.agrees else "red"))
+            print_rows(paragraph(Styled(f"{capitalised(row.detail)}.", "dim" if row.agrees else "red"), indent=4))

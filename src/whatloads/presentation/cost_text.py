@@ -30,11 +30,14 @@ def about_shares(basis: Basis) -> str:
     where = f" in {basis.folder}/" if basis.folder else ""
     if not basis.commits:
         files = plural(basis.file_count, "file")
-        return f"A share is of the {files}{where} and not of commits, because {basis.remark}."
+        return (
+            f"A rule's share is the percentage of the {files}{where} that it matches. "
+            f"Commits are not used, because {basis.remark}."
+        )
     commits = "the only commit" if basis.commits == 1 else f"the last {basis.commits:,} commits"
-    sentences = [f"A share is of {commits}{where}, each taken as one chat."]
+    sentences = [f"A rule's share is how often it would load in {commits}{where}, with one chat per commit."]
     if basis.commits < _FEW_COMMITS:
-        sentences.append("So few give only a rough estimate.")
+        sentences.append("With so few commits, this is only a rough estimate.")
     if basis.remark:
         sentences.append(f"{capitalised(basis.remark)}.")
     return " ".join(sentences)

@@ -153,12 +153,12 @@ def _mark_truncated(recorder: Recorder, line: _Line) -> None:
     path, number = line.skill.path, line.skill.header.lines.get("description")
     recorder.set_status(path, Status.TRUNCATED, f"{line.loss}.", line=number)
     if line.description is None:
-        effect = "The model is not told when to use this skill"
+        effect = "The model is not told what this file is for"
         fix = "Shorten descriptions, or set `disable-model-invocation: true` on skills that are only typed."
         if plugin := line.skill.location.plugin:
             effect = f"The model is not told when to use this skill of the plugin {plugin.id}"
             fix = "Turn off the plugins that you do not need, or raise `skillListingBudgetFraction`."
         recorder.report(Code.SKILL_DROPPED, path, "budget", effect, fix, cause=line.loss, line=number)
     else:
-        effect = "The model misses the end of this description"
+        effect = "The model gets an incomplete index entry for this file"
         recorder.report(Code.TRUNCATED, path, "size", effect, "Shorten the description.", cause=line.loss, line=number)

@@ -112,7 +112,7 @@ def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Sub
             parts += skills.index(CUSTOM_LAYER)
         else:
             parts.append(builder.part(CUSTOM_LAYER, path, stretch, note="continued" if parts else ""))
-    builder.set_status(path, Status.LOADED, f"{_VARIABLE} puts it in place of the base prompt.")
+    builder.set_status(path, Status.LOADED, f"{_VARIABLE} makes it replace the base prompt.")
     if _AGENT_INDEX not in text:
         subagents.mark_unlisted(path, f"the system prompt {builder.show(path)} does not contain {_AGENT_INDEX}")
     if _SKILL_INDEX not in text and not builder.chat_kind.subagent:  # A subagent gets an index of its own.

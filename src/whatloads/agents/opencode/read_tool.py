@@ -77,7 +77,7 @@ class ReadTool:
             self._lose_nested_files(path)
             return None
         if _BINARY.fullmatch(paths.extension(path)) or _is_binary(content.data[:_SAMPLE_BYTES]):
-            builder.explain_no_effect(path, "it counts as binary, so the read fails")
+            builder.explain_no_effect(path, "it is treated as binary, so the read fails")
             return None
         text, cut = content.parsed(_numbered_lines)
         return ReadResult(f"<path>{path}</path>\n<type>file</type>\n<content>\n{text}\n</content>\n", cut)

@@ -113,7 +113,7 @@ class Pricing:
 
     def _price(self, before: Chats, after: Chats, detail: Detail, most_trials: int | None) -> Price:
         price = _price_of_new_chat(before, after)
-        activity = f"{NAMES[after.new.prompt.agent]}, measuring {price.working_dir}"
+        activity = f"{NAMES[after.new.prompt.agent]}, measuring {price.working_dir}/"
         limits_hit: list[LimitHit] = [*price.limits_hit]
         files_by_change: dict[int, FileSet] = {}
         for older, files in self._older_chats(before, after):

@@ -7,6 +7,7 @@ from typing import Any
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.engine.settings import comma_list
 from whatloads.formats.settings import dig, strict_json
 from whatloads.model import Context, Part
 from whatloads.scenario import Machine
@@ -22,7 +23,6 @@ from whatloads.verify.drivers.driver import (
     in_home,
     options_as_flags,
     resolve_path,
-    split_commas,
 )
 from whatloads.verify.filters import (
     COMMA_SEPARATED_PATHS,
@@ -190,7 +190,7 @@ class ClaudeCode(Driver):
         state_file = paths.child(config_dir, ".claude.json") if config_dir else in_home(machine, ".claude.json")
         yield ConfigLocation(state_file, ".claude.json")
         yield ConfigLocation(paths.child(machine.system_root, self.system_folders[0]), ".claude")
-        for folder in split_commas(options.get("plugin-dir", "")):
+        for folder in comma_list(options.get("plugin-dir", "")):
             yield ConfigLocation(resolve_path(machine, working_dir, folder), ".claude")
         settings_option = options.get("settings", "")
         if not settings_option.lstrip().startswith("{"):

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.engine.settings import comma_list
 from whatloads.model import Context, Part
 from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import ModelApi, ToolCall
@@ -132,14 +133,10 @@ def options_as_flags(
             if value == "true":
                 flags.append(f"--{key}")
         elif key in lists:
-            flags += [f"--{key}={item}" for item in split_commas(value)]
+            flags += [f"--{key}={item}" for item in comma_list(value)]
         else:
             flags.append(f"--{key}={value}")
     return flags
-
-
-def split_commas(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def resolve_path(machine: Machine, base: str, path: str | None) -> str | None:

@@ -72,7 +72,7 @@ def _report_skip(builder: ContextBuilder, launch: Launch, skip: Skip, *, is_firs
         link = next(filter(builder.disk.is_link, paths.upward(path)), path)
         effect = f"{in_a_subfolder(builder)}, rules that are reached through a link like this one do not load"
         fix = "Run the agent from the repository's root, or keep the real files in .claude/rules."
-        builder.report(Code.NEVER_LOADS, link, "subfolder", effect, fix, cause="they lie outside the working directory")
+        builder.report(Code.NEVER_LOADS, link, "subfolder", effect, fix, cause="they are outside the working directory")
 
 
 def _report_denied(builder: ContextBuilder, launch: Launch, path: str, denial: Exclusion) -> None:
