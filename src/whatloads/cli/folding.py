@@ -119,7 +119,6 @@ def notice_listing(context: Context, essential: Collection[Notice] = (), most: i
         importance=importance,
         least=max(len(never_folded), 1),
         most=most,
-        share=2,
         is_for_stderr=True,
     )
 

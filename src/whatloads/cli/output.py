@@ -196,7 +196,7 @@ def _wrap(row: Row, width: int) -> list[list[Styled]]:
     indent = row.indent if row.indent <= width // 2 else 4
     lines = []
     prefix, line_start, column = head, 0, _cell_width(head_text)
-    for word in _WORD_WITH_ITS_GAP.finditer(text):
+    for word in _WORD_WITH_ITS_GAP.finditer(text.rstrip(" ")):
         bare_word = word[0].lstrip(" ")
         column += _cell_width(word[0])
         column_on_new_line = indent + _cell_width(bare_word)
@@ -217,6 +217,8 @@ def _slice(spans: Sequence[Styled], start: int, end: int) -> Iterator[Styled]:
 
 
 def _cell_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     from rich.cells import cell_len
 
     return cell_len(text)

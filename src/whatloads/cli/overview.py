@@ -34,7 +34,7 @@ def page(applications: Sequence[Application], *, unfold: bool) -> Page:
     distinct = {(application.name, application.root) for application in applications if application.name is not None}
     counts = f"{plural(len(distinct), 'application')} in {plural(len(solutions), 'solution')}"
     listing = Listing(
-        title=titled(counts, dim(", with the tokens of a new chat")),
+        title=titled(counts, dim(", with new-chat tokens and their own files")),
         items=solutions,
         rows_of=lambda solution: _solution_rows(solution, is_folded=is_folded),
         summarise=lambda folded: paragraph(dim(folded.label("solution")), indent=10),

@@ -44,8 +44,8 @@ class ShowText:
         return [
             *heading(self.context),
             *self._totals(),
-            self._attachments(),
             *self._losses(),
+            self._attachments(),
             *self._loaded(),
             *overview.page(self.applications, unfold=self.unfold),
             self._plugins(),
@@ -58,12 +58,13 @@ class ShowText:
 
     def _totals(self) -> list[Row]:
         context = self.context
-        other_totals = f"   built-in prompt {about(context.vendor_tokens)}"
-        if context.chat_tokens:
-            other_totals += f"   message and attachments {about(context.chat_tokens)}"
-        rows = [Row([bold(f"{about(context.tokens)} tokens from your files")], [other_totals], indent=2)]
+        builtin_total = f"   built-in prompt {about(context.vendor_tokens)}"
+        rows = [Row([bold(f"{about(context.tokens)} tokens from your files")], [builtin_total], indent=2)]
         if context.model_tokens and context.tokens:
             rows.append(paragraph(dim(f"Your files count as {chat_text.model_count(context.model_tokens)}.")))
+        if context.chat_tokens:
+            chat_total = about(context.chat_tokens)
+            rows.append(paragraph(dim(f"The message and the attachments themselves add {chat_total} tokens.")))
         if context.unmeasured:
             sources = chat_text.unknown_text(context.unmeasured, with_names=not self.unfold)
             rows.append(paragraph(Styled(f"The totals leave out {sources}.", "yellow")))
@@ -216,16 +217,14 @@ class ShowText:
         files = [file for file in files if file.path not in lost_paths]
         if not files:
             return []
-        page: list[Row | Listing[FileStatus]] = []
-        page += titled(
-            "Not loaded", f"  {status_counts(file.status for file in files)}.", dim(" See whatloads why PATH.")
-        )
+        listings = []
         for status in _UNLOADED_STATUSES:
             with_status = [file for file in files if file.status is status]
             # The size of a file that cannot load is of no interest, so nothing would justify a choice among many.
             is_only_counted = status in (Status.EXCLUDED, Status.IGNORED) and len(with_status) > _MOST_OF_A_KIND
-            page.append(self._files(with_status, most=0 if is_only_counted else _MOST_OF_A_KIND))
-        return page
+            listings.append(self._files(with_status, most=0 if is_only_counted else _MOST_OF_A_KIND))
+        hint = dim("  Run whatloads why PATH to explain one file.")
+        return [*titled(f"Not loaded ({len(files):,})", hint), *listings]
 
     def _files(self, files: Sequence[FileStatus], *, most: int | None, share: int = 1) -> Listing[FileStatus]:
         """List files that have the same status."""
