@@ -8,7 +8,7 @@ from whatloads.checks.finding import Finding
 from whatloads.cli import common, console
 from whatloads.cli.diff_price import ABOUT_FILE_COUNTS, gate_sentences, price_rows
 from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
-from whatloads.cli.output import Row, Span, Styled, bold, dim, height, line, log_line, log_rows, paragraph, section
+from whatloads.cli.output import Row, Styled, bold, dim, height, line, log_line, log_rows, paragraph, section
 from whatloads.wording import plural
 
 _COLOURS_BY_PREFIX = {"+": "green", "-": "red", "@": "dim"}
@@ -64,19 +64,24 @@ def _print_changes(summary: DiffSummary) -> None:
 
 
 def _print_totals(summary: DiffSummary) -> None:
-    width = console.width(sys.stdout)
     heading = "tokens in a new chat"
     name_width = max(len(heading), *(len(NAMES[diff.agent]) for diff in summary.diffs))
     line()
     line(dim(f"{heading:{name_width}} {'before':>8} {'after':>8} {'change':>8}"))
+    rows = []
     for diff in summary.diffs:
         totals = f"{NAMES[diff.agent]:{name_width}} {diff.here.tokens_before:>8,} {diff.here.tokens_after:>8,} "
-        figures: list[Span] = [totals, bold(f"{change_in_tokens(diff):>8}  ")]
         overview = Styled(summary.overview(diff), "" if summary.has_changed_for(diff) else "dim")
-        if width and height(Row(figures, [overview]), width) > 1:  # Wrapped text would run through the columns.
-            log_rows(Row(figures), paragraph(overview, indent=2))
-        else:
-            log_rows(Row(figures, [overview]))
+        rows.append(Row([totals, bold(f"{change_in_tokens(diff):>8}  ")], [overview]))
+
+    width = console.width(sys.stdout)
+    if width is None or all(height(row, width) == 1 for row in rows):
+        log_rows(*rows)
+        return
+    # Wrapped text would run through the columns, so the overviews go below the table.
+    log_rows(*(Row(row.head) for row in rows), Row())
+    for diff, row in zip(summary.diffs, rows, strict=True):
+        log_rows(Row([f"{NAMES[diff.agent]}: "], row.text, indent=4))
 
 
 def _print_findings(title: str, findings: Sequence[Finding], *, with_fix: bool) -> None:

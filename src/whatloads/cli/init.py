@@ -69,23 +69,23 @@ def _print_next_steps(result: CheckRun) -> None:
     steps = []
     if errors:
         places = series(dict.fromkeys(finding.place for finding in errors))
-        outcome = f"whatloads check currently fails, because of {plural(len(errors), 'error')} in {places}."
+        outcome = f"`whatloads check` currently fails, because of {plural(len(errors), 'error')} in {places}."
         if any(finding.is_unchecked for finding in errors):
-            steps.append("Run whatloads check, and correct the errors as it says.")
+            steps.append("Run `whatloads check`, and correct the errors as it says.")
         else:
-            steps.append("To make it pass, correct the errors or accept them: whatloads check --write-baseline")
+            steps.append("To make it pass, correct the errors or accept them: `whatloads check --write-baseline`")
     else:
-        outcome = f"whatloads check currently passes, with {audit.tally}."
+        outcome = f"`whatloads check` currently passes, with {audit.tally}."
         if audit.changes:
-            steps.append("See the findings, and apply the safe fixes: whatloads check --fix")
+            steps.append("See the findings, and apply the safe fixes: `whatloads check --fix`")
         elif audit.findings:
-            steps.append("See the findings: whatloads check")
+            steps.append("See the findings: `whatloads check`")
     if audit.counts[Severity.WARNING]:
-        steps.append('To fail on new warnings too, run whatloads check --write-baseline and set fail_on = "warning".')
+        steps.append('To fail on new warnings too, run `whatloads check --write-baseline` and set fail_on = "warning".')
     else:
         steps.append('To fail on new warnings too, set fail_on = "warning".')
     files = f"{config.FILE_NAME} and any {baseline.FILE_NAME}" if audit.findings else config.FILE_NAME
-    steps.append(f"Commit {files}, and run whatloads check in CI.")
+    steps.append(f"Commit {files}, and run `whatloads check` in CI.")
 
     log_line()
     log_rows(paragraph(outcome))

@@ -24,7 +24,7 @@ class Scope(NamedTuple):
     patterns: Patterns
     reach: Reach
     why: str = ""
-    """Why patterns do not decide, as a clause: "applyTo (line 2) is a list, where only a string counts".
+    """Why patterns do not decide, as a clause: "applyTo (line 2) is a list, but must be a string".
 
     With `MATCHING` it is empty, unless the patterns are matched against something other than attachments.
     """
