@@ -151,7 +151,7 @@ def test_the_cut_end_of_a_restored_skill_is_a_loss(box, ask):
 def test_an_agent_without_known_rules_shows_the_main_chat(ask):
     answer = ask("show", "--agent", "automaker", "--subagent", "Explore")
     assert (answer["subagent"], answer["main_chat"]) == (None, None)
-    assert any("not known" in notice["message"] for notice in answer["notices"])
+    assert any("does not know what a subagent" in notice["message"] for notice in answer["notices"])
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_the_command_is_the_first_word_that_belongs_to_no_flag(words, command):
 
 def test_why_knows_files_outside_the_repository(run, box):
     box.write({"~/.codex/AGENTS.md": "text"})
-    assert "Ignored: Claude Code does not read this place" in run("why", "~/.codex/AGENTS.md")[1]
+    assert "Ignored: Claude Code does not read this location" in run("why", "~/.codex/AGENTS.md")[1]
 
 
 def test_skills(run, box):
@@ -135,7 +135,7 @@ def test_skills(run, box):
         2,
     )
     assert (ours["status"], ours["index_tokens"], ours["shadowed_by"]) == ("shadowed", 0, mine["path"])
-    assert "the user's beats the project's" in run("skills")[1]
+    assert "the user's overrides the project's" in run("skills")[1]
 
 
 def test_agents_and_version(run):

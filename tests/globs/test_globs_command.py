@@ -57,7 +57,7 @@ def test_coverage_as_text(run):
     assert "2 scoped rules over 8 files: 1 dead, 1 redundant" in lines
     assert "0 **/*.py (matches no file)" in lines
     assert "No scoped rule reaches 6 files, including these whole folders and types" in lines
-    assert "only a string counts" in out
+    assert "a list, but must be a string" in out
     assert "plain.instructions.md" not in out
 
 
