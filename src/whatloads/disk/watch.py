@@ -25,6 +25,10 @@ _MOST_FAILED_STARTS = 3
 _SECONDS_BEFORE_RESTART = 0.2
 _MOST_SECONDS_BETWEEN_TRIES = 60
 _SHORTEST_POLL_MS = 300
+_STEP_MS = 20
+"""watchfiles wakes this often to look for events, which is what a watch costs while nothing happens."""
+_STEP_MS_IN_CHILD = 100
+"""The child reports only changes to the file list. The files that an answer depends on have the quicker watch."""
 _LARGEST_TRUSTED_BATCH = 2000
 """After more changes at once the system may have dropped some, so the watch starts again."""
 
@@ -181,13 +185,15 @@ def _is_watchable(folder: str) -> bool:
     return folder.encode(errors="replace").decode() == folder and os.path.isdir(folder) and os.access(folder, os.R_OK)
 
 
-def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = False) -> Generator[Batch, None, None]:
+def _batches(
+    folders: list[str], stop: threading.Event, *, recursive: bool = False, step_ms: int = _STEP_MS
+) -> Generator[Batch, None, None]:
     import watchfiles
 
     events = watchfiles.watch(
         *folders,
         watch_filter=None,
-        step=20,
+        step=step_ms,
         debounce=200,
         rust_timeout=100,
         yield_on_timeout=True,
@@ -246,7 +252,7 @@ def _serve() -> None:
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        for batch in _batches(folders, stop):
+        for batch in _batches(folders, stop, step_ms=_STEP_MS_IN_CHILD):
             print(json.dumps(batch), flush=True)
     except Exception as error:
         print(json.dumps({"error": str(error), "is_missing": isinstance(error, FileNotFoundError)}), flush=True)
