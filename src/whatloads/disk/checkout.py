@@ -1,6 +1,7 @@
 """What git knows about the files of a checkout: which belong to it, which are tracked, and which are private."""
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
@@ -132,7 +133,7 @@ class _Repository:
         self._prefix = paths.child(folder, "")
         self._variables = variables
         records = git.records("ls-files", "-z", "-v", "--stage")
-        self.tracked_files = {self._prefix + record.partition("\t")[2] for record in records}
+        self._entries = sorted([self._prefix + record.partition("\t")[2] for record in records])
         self.submodules: set[str] = set()
         self._unwatched_blobs: dict[str, str] = {}
         """The blob of each file whose edits git has been told to overlook."""
@@ -150,7 +151,7 @@ class _Repository:
                 skipped.append(path)
             if tag == "S" or tag.islower():  # a lower-case tag means assume-unchanged
                 self._unwatched_blobs[path] = blob
-        self._tracked_folders = _folders_of(self.tracked_files) | self.submodules
+        self.tracked_files = set(self._entries)
         self.tracked_files -= self.submodules
         self.sparse_listings = _listings_of(skipped)
 
@@ -164,7 +165,7 @@ class _Repository:
                     untracked.append(prefix + name)
             for name in listing.folders:
                 path = prefix + name
-                if path in self._tracked_folders:
+                if path in self.submodules or self._tracks_anything_in(path):
                     continue
                 on_disk = paths.child(self._git.root, self._own(path))
                 if _is_repository(on_disk):  # git lists none of the files of a nested repository
@@ -207,6 +208,11 @@ class _Repository:
             files += [f"{config_home}/git/ignore", f"{config_home}/git/config"]
         absolute = [os.path.join(self._git.root, file) for file in files if file]
         return {paths.from_system(path) for file in absolute for path in (file, os.path.realpath(file))}
+
+    def _tracks_anything_in(self, folder: str) -> bool:
+        prefix = f"{folder}/"
+        position = bisect_left(self._entries, prefix)
+        return position < len(self._entries) and self._entries[position].startswith(prefix)
 
     def _line(self, *words: str) -> str:
         return os.fsdecode(self._git.output(*words)).removesuffix("\n")

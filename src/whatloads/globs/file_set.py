@@ -76,7 +76,12 @@ class FileTotals:
 
     def largest(self, files: FileSet) -> int:
         """Return the largest total among these files, or 0 if there are none."""
-        return next((group.weight for group in self.largest_first(files)), 0)
+        group, total = files.bit_set, 0
+        for place in reversed(range(len(self._digits))):
+            if with_digit := group & self._digits[place]:
+                group = with_digit
+                total += 1 << place
+        return total
 
     def largest_first(self, files: FileSet) -> Iterator[WeightedFiles]:
         """Split the files into groups with the same total, and yield the groups from the largest total down."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
 
 from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
@@ -20,6 +21,7 @@ from whatloads.globs.vocabulary import Vocabulary
 
 __all__ = ["FileIndex", "Interrupted", "ShouldStop"]
 
+Key = TypeVar("Key")
 ShouldStop = Callable[[], bool]
 """Long work calls this often, and stops once it returns True."""
 
@@ -93,13 +95,17 @@ class FileIndex:
         numbers = bits.members(files.bit_set & self._table.everything)
         return list(map(self.files.__getitem__, islice(numbers, limit)))
 
+    def grouped(self, files: FileSet, key: Callable[[str], Key]) -> dict[Key, FileSet]:
+        """Split a set by what `key` returns for each file's path."""
+        groups = defaultdict(list)
+        for number in bits.members(files.bit_set & self._table.everything):
+            groups[key(self.files[number])].append(number)
+        return {value: FileSet(bits.of(numbers, numbers[-1])) for value, numbers in groups.items()}
+
     @cached_property
     def by_extension(self) -> dict[str, FileSet]:
         """The files by their extension without its dot. Files that have none are under `""`."""
-        groups = defaultdict(list)
-        for number, path in enumerate(self.files):
-            groups[paths.extension(path)].append(number)
-        return {extension: FileSet(bits.of(numbers, numbers[-1])) for extension, numbers in groups.items()}
+        return self.grouped(self.everything, paths.extension)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
