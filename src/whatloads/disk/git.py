@@ -3,7 +3,6 @@
 import os
 import shlex
 import subprocess
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import IO, NamedTuple
@@ -181,12 +180,7 @@ class Git:
         return GitError(f"git {done.args[0]} failed: {cause}")
 
     def _run(self, *words: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        # A file, because a pipe's input cannot be sent on once `communicate` has timed out.
-        with tempfile.TemporaryFile() as input_file:
-            input_file.write(stdin)
-            input_file.seek(0)
-            process = self._start(*words, stdin=input_file, errors=subprocess.PIPE)
-        with process:
+        with self._start_with_input(words, stdin) as process:
             try:
                 try:
                     output, errors = process.communicate(timeout=_SECONDS_TO_SUSPICION)
@@ -199,6 +193,17 @@ class Git:
             finally:
                 process.kill()
         return subprocess.CompletedProcess(words, process.returncode, output, errors)
+
+    def _start_with_input(self, words: tuple[str, ...], stdin: bytes) -> "subprocess.Popen[bytes]":
+        if not stdin:
+            return self._start(*words, stdin=subprocess.DEVNULL, errors=subprocess.PIPE)
+        import tempfile
+
+        # A file, because a pipe's input cannot be sent on once `communicate` has timed out.
+        with tempfile.TemporaryFile() as input_file:
+            input_file.write(stdin)
+            input_file.seek(0)
+            return self._start(*words, stdin=input_file, errors=subprocess.PIPE)
 
     def _check_ignore_files(self) -> None:
         """Raise if git is stuck on one of its own files: it waits for ever at a pipe, and reads a huge file whole."""

@@ -2,7 +2,6 @@
 
 import re
 
-from whatloads.formats.invisible import invisible_spans, spelt_in_tags
 from whatloads.formats.text import visible
 
 STAND_IN = re.compile(r"<U\+[0-9A-F]{4,5}(?: ×[\d,]+)?>|<hidden: [^\n]*?:hidden>")
@@ -11,6 +10,10 @@ _RUN_OF_ONE = re.compile(r"(.)\1*", re.DOTALL)
 
 def revealed(text: str) -> str:
     """Return the text with a visible stand-in for each invisible or control character."""
+    if text.isascii():
+        return visible(text)
+    from whatloads.formats.invisible import invisible_spans
+
     pieces, at = [], 0
     for start, end in invisible_spans(text):
         pieces += [text[at:start], _stand_ins(text[start:end])]
@@ -19,6 +22,8 @@ def revealed(text: str) -> str:
 
 
 def _stand_ins(run: str) -> str:
+    from whatloads.formats.invisible import spelt_in_tags
+
     if message := spelt_in_tags(run):
         return f"<hidden: {message} :hidden>"
     return _RUN_OF_ONE.sub(_stand_in, run)

@@ -1,16 +1,16 @@
 """Counts o200k tokens offline. tiktoken's own loaders download, so the encoding is built from the shipped file."""
 
 import itertools
+import os
 import threading
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
 TOKENIZER = "o200k_base"
-_VOCABULARY = Path(__file__).parents[1] / "data" / "o200k_base.gz"
+_VOCABULARY = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "o200k_base.gz")
 _SEPARATOR = b"\xff\xfe"
 
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
@@ -56,7 +56,8 @@ def ranked_tokens() -> list[bytes]:
     """Return the tokens by rank. The file joins them by a separator, which is twice as quick to read as base64."""
     import gzip
 
-    return gzip.decompress(_VOCABULARY.read_bytes()).split(_SEPARATOR)
+    with open(_VOCABULARY, "rb") as file:
+        return gzip.decompress(file.read()).split(_SEPARATOR)
 
 
 def _count(text: str) -> int:
