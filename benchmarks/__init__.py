@@ -1,1 +1,1 @@
-"""`python -m benchmarks` measures whatloads against its targets. docs/speed.md gives the method."""
+"""`python -m benchmarks` measures whatloads against its targets. docs/contributing/benchmarks.md gives the method."""

@@ -9,11 +9,12 @@ _TITLES_AND_COMMENTS = r"(?:(?:<!--(?s:.*?)-->|#{1,6} [^\n]*+)\s*+)*+"
 _LINE_OF_PROSE = r"(?!---|```|~~~|[a-z][\w-]*+:)[^\n]++\s*+"
 """It does not look like a fence, or like a key that has lost the fence above it."""
 _BLOCK = r"---[ \t]*+\r?\n(?=\s*+(?:#|[\w-]++:))(?s:.*?)\n---[ \t]*+(?:\r?\n|\Z)"
-_LATE = re.compile(
+_LATE = (
     rf"\s*+(?P<above>{_TITLES_AND_COMMENTS}(?P<prose>{_LINE_OF_PROSE})?{_TITLES_AND_COMMENTS})"
     rf"(?<![^\s])(?P<block>{_BLOCK})"
 )
-_WELL_KNOWN_KEY = re.compile(r"^(?:name|description|paths|globs|applyTo|alwaysApply):", re.MULTILINE)
+_WELL_KNOWN_KEY = r"(?m)^(?:name|description|paths|globs|applyTo|alwaysApply):"
+"""These are compiled on first use, because every command imports this module and only the checks need it."""
 
 
 class LateFrontMatter(NamedTuple):
@@ -27,12 +28,12 @@ class LateFrontMatter(NamedTuple):
 
 def find(text: str) -> LateFrontMatter | None:
     """Blank space, titles, comments and one line of prose may stand above the front matter."""
-    match = _LATE.match(text, 0, LARGEST_HEADER)
+    match = re.compile(_LATE).match(text, 0, LARGEST_HEADER)
     if match is None or match.start("block") == 0:
         return None
     if prose := match["prose"]:
         may_introduce_an_example = prose.rstrip().endswith(":")
-        may_be_a_horizontal_rule = not _WELL_KNOWN_KEY.search(match["block"])
+        may_be_a_horizontal_rule = not re.search(_WELL_KNOWN_KEY, match["block"])
         if may_introduce_an_example or may_be_a_horizontal_rule:
             return None
     return LateFrontMatter(match["above"], match["block"], text[match.end() :])

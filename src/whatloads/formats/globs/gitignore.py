@@ -35,7 +35,11 @@ class IgnoreLine(NamedTuple):
         """Return whether the line matches the entry `name` of `folder`, which is empty or ends in a slash."""
         if self.folders_only and not is_folder:
             return False
-        return compile_globs((self.glob,), ignore_case=ignore_case)(folder + name if self.anchored else name)
+        subject = folder + name if self.anchored else name
+        is_plain_name = self.required_text == (self.glob,)
+        if is_plain_name and not ignore_case:  # Most lines are, and so need neither wcmatch nor an expression.
+            return subject == self.glob
+        return compile_globs((self.glob,), ignore_case=ignore_case)(subject)
 
 
 def parse_line(written: str) -> IgnoreLine | None:
