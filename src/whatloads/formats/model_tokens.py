@@ -21,11 +21,11 @@ _GEMINI = _Tokenizer(1.08, 1.03, 1.13, 1_048_576)
 _O200K = _Tokenizer(1, 1, 1, None)
 
 # The version stands before or after the family, and a date may follow: claude-3-5-haiku, claude-sonnet-4-20250514.
-_CLAUDE_VERSION = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
+_CLAUDE_VERSION = r"claude-(?:[a-z]+-)?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)"
 # An alias stands for the newest model of its family. `[1m]` asks for the large window.
-_CLAUDE_ALIAS = re.compile(r"(?:fable|opus|opusplan|sonnet|haiku)(?:\[1m\])?")
-_GEMINI_NAME = re.compile(r"\bgemini-(?:\d|auto|pro|flash)")
-_O200K_NAME = re.compile(r"\bgpt-(?:4o|4\.\d|[5-9]|oss)|(?:^|/)o[1-9]\b")
+_CLAUDE_ALIAS = r"(?:fable|opus|opusplan|sonnet|haiku)(?:\[1m\])?"
+_GEMINI_NAME = r"\bgemini-(?:\d|auto|pro|flash)"
+_O200K_NAME = r"\bgpt-(?:4o|4\.\d|[5-9]|oss)|(?:^|/)o[1-9]\b"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +53,11 @@ def estimate(o200k_tokens: int, model: str, window: int | None = None) -> ModelT
 
 
 def _tokenizer_of(model: str) -> _Tokenizer | None:
-    if match := _CLAUDE_VERSION.search(model):
+    if match := re.search(_CLAUDE_VERSION, model):
         version = (int(match[1]), int(match[2] or 0))
         return _CLAUDE_FROM_4_7 if version >= (4, 7) else _CLAUDE_UP_TO_4_6
-    if _CLAUDE_ALIAS.fullmatch(model):
+    if re.fullmatch(_CLAUDE_ALIAS, model):
         return _CLAUDE_FROM_4_7
-    if _GEMINI_NAME.search(model):
+    if re.search(_GEMINI_NAME, model):
         return _GEMINI
-    return _O200K if _O200K_NAME.search(model) else None
+    return _O200K if re.search(_O200K_NAME, model) else None

@@ -5,7 +5,7 @@ import re
 from whatloads.formats.text import visible
 
 STAND_IN = re.compile(r"<U\+[0-9A-F]{4,5}(?: ×[\d,]+)?>|<hidden: [^\n]*?:hidden>")
-_RUN_OF_ONE = re.compile(r"(.)\1*", re.DOTALL)
+_RUN_OF_ONE = r"(?s)(.)\1*"
 
 
 def revealed(text: str) -> str:
@@ -26,7 +26,7 @@ def _stand_ins(run: str) -> str:
 
     if message := spelt_in_tags(run):
         return f"<hidden: {message} :hidden>"
-    return _RUN_OF_ONE.sub(_stand_in, run)
+    return re.sub(_RUN_OF_ONE, _stand_in, run)
 
 
 def _stand_in(repeats: re.Match[str]) -> str:

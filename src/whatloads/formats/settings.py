@@ -15,13 +15,13 @@ Settings = dict[str, Any]
 LARGEST_TOML = 1024 * 1024
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_COMMENT = rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 _TOML_NAME = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DOTTED_KEY = re.compile(
     rf"(?:^|[{{,])[ \t]*+\[{{0,2}}(?:[ \t]*+{_TOML_NAME}[ \t]*+\.){{{DEEPEST_NESTING}}}", re.MULTILINE
 )
-_TOML_LINE = re.compile(rf"[ \t]*+(\[{{0,2}})((?:[ \t]*+{_TOML_NAME}[ \t]*+\.?)++)[\]=]")
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
+_TOML_LINE = rf"[ \t]*+(\[{{0,2}})((?:[ \t]*+{_TOML_NAME}[ \t]*+\.?)++)[\]=]"
+_TRAILING_COMMA = rf"({_STRING})|,(?=\s*+[}}\]])"
 _BOM_IN_JSON = ParseError(1, "a BOM or UTF-16 is not JSON")
 _EMPTY_JSON = ParseError(1, "an empty file is not JSON")
 _HARD_TO_SEE = {
@@ -131,7 +131,7 @@ def line_of_toml_key(data: bytes, key: str) -> int | None:
     table: list[str] = []
     line_of_namesake = None
     for number, line in enumerate(decode(data).split("\n"), 1):
-        match = _TOML_LINE.match(line)
+        match = re.match(_TOML_LINE, line)
         if not match:
             continue
         names = [name.strip("\"'") for name in re.findall(_TOML_NAME, match[2])]
@@ -159,11 +159,11 @@ def _has_bom(data: bytes) -> bool:
 
 def _without_comments(text: str) -> str:
     """Remove the comments but keep their line breaks, so that an error keeps its line."""
-    return _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+    return re.sub(_COMMENT, lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
 
 
 def _as_strict_json(text: str) -> str:
-    return _TRAILING_COMMA.sub(lambda match: match[1] or "", _without_comments(text))
+    return re.sub(_TRAILING_COMMA, lambda match: match[1] or "", _without_comments(text))
 
 
 def _parse_strictly(text: str, cause_if_only_loose: str) -> Settings | ParseError:

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 BOM = "\ufeff"
 _BLANKS = " \t\n\r\v\f\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + BOM + "".join(map(chr, range(0x2000, 0x200B)))
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_UNSAFE_IN_A_LINE = re.compile(f"{_UNSAFE.pattern[:-1]}\u200b\u2060-\u2064{BOM}]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_UNSAFE_IN_A_LINE = f"{_UNSAFE[:-1]}\u200b\u2060-\u2064{BOM}]"
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -83,12 +83,14 @@ def dictionary_order(text: str) -> tuple[tuple[int, ...], str]:
 
 def visible(text: str) -> str:
     """Replace control characters, bidi marks and stray surrogates with stand-ins. Line breaks and tabs stay."""
-    return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
+    return re.sub(_UNSAFE, _stand_in, text.replace("\r\n", "\n"))
 
 
 def visible_line(text: str) -> str:
     """Like `visible`, for a name or a sentence. It also replaces line breaks, tabs and spaces of no width."""
-    return _UNSAFE_IN_A_LINE.sub(_stand_in, text).replace("\n", "␊").replace("\t", "␉")
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE_IN_A_LINE, _stand_in, text).replace("\n", "␊").replace("\t", "␉")
 
 
 def _stand_in(match: re.Match[str]) -> str:

@@ -46,7 +46,7 @@ _UNPRINTABLE = re.compile(f"[{_C0_CONTROLS}{_HIGH_CONTROLS}{_MASKS}]")
 # An escaped backslash is matched too, so that its second half does not begin an escape.
 _SURROGATE_ESCAPE = re.compile(r"(\\\\)|\\(?=u[dD][89a-fA-F][0-9a-fA-F]{2})")
 _ANCHOR_NAME = re.compile(r"[^\s,\[\]{}]+")
-_MASKED_ESCAPE = re.compile(f"{_BACKSLASH}u([0-9a-fA-F]{{4}})")
+_MASKED_ESCAPE = f"{_BACKSLASH}u([0-9a-fA-F]{{4}})"
 
 
 def first_refused_control(block: str, dialect: Dialect) -> int | None:
@@ -77,7 +77,7 @@ def unmasked(scalar: str, style: str | None, dialect: Dialect) -> str:
     if not _ANY_MASK.search(scalar):
         return scalar
     if style == '"':
-        code_units = _MASKED_ESCAPE.sub(lambda match: chr(int(match[1], 16)), scalar)
+        code_units = re.sub(_MASKED_ESCAPE, lambda match: chr(int(match[1], 16)), scalar)
         errors = "strict" if dialect.refuses_lone_surrogates else "replace"
         scalar = code_units.encode("utf-16", "surrogatepass").decode("utf-16", errors)
     return scalar.translate(_ORIGINALS)

@@ -11,7 +11,7 @@ from whatloads.engine import steps
 from whatloads.engine.cost_probe import ScopedFile
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import NO_HEADER, Header, ParseError, Value
-from whatloads.formats.globs import dialects, plain
+from whatloads.formats.globs import plain
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode
@@ -115,7 +115,7 @@ def _by_default(mode: Mode, modes: Sequence[Mode], header: Header) -> Decision:
 def dialect_of(globs: Globs, rule: str | None = None) -> Dialect:
     """`rule` is the absolute path of the file that holds the patterns."""
     folder = paths.parent(rule) if rule else "."
-    return dialects.plain_dialect(globs.bare, splits_at_commas=globs.split, rule_folder=folder)
+    return plain.dialect(globs.bare, splits_at_commas=globs.split, rule_folder=folder)
 
 
 class Scoped(NamedTuple):

@@ -14,9 +14,8 @@ from whatloads.engine.problems import authors
 from whatloads.engine.problems.imports import leads_out
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
-from whatloads.formats.globs.dialects import plain_dialect
+from whatloads.formats.globs import plain
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.globs.plain import Bare
 from whatloads.formats.text import decode
 from whatloads.model import Code, Evidence, Status
 
@@ -135,7 +134,7 @@ class Expansion:
         fixed, slash, _ = written.partition("*")[0].rpartition("/")
         folder, pattern = builder.naming.locate(fixed + slash or ".", base), written[len(fixed + slash) :]
         files = builder.walk(folder) if "**" in pattern else builder.walk(folder, pattern.count("/"), (".git",))
-        dialect = plain_dialect(Bare.ROOT)
+        dialect = plain.dialect(plain.Bare.ROOT)
         try:
             return sorted(path for path in files if dialect.matches((pattern,), folder, path))
         except GlobError as error:

@@ -2,18 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.formats.globs import claude, copilot_cli, cursor, intent, plain, praisonai, vscode
+from whatloads.formats.globs import claude, copilot_cli, cursor, intent, praisonai, vscode
 from whatloads.formats.globs.engine import Patterns
 from whatloads.formats.globs.query import AnyOf, Query
 
-__all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Dialect", "Patterns", "plain_dialect"]
+__all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Anchored", "Dialect", "Patterns"]
 
 
-def _at_the_base(pattern: str) -> plain.Anchored:
-    return plain.Anchored(".", pattern)
+class Anchored(NamedTuple):
+    """A pattern, split into the folder from which it counts and the glob for the paths below that folder."""
+
+    folder: str
+    """This is absolute, or relative to the base. It is "." for the base itself."""
+    glob: str
+
+
+def _at_the_base(pattern: str) -> Anchored:
+    return Anchored(".", pattern)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,7 +40,7 @@ class Dialect:
     """This expression finds the wildcards of which a few too many can make `matches` run out of time."""
     has_only_wildcards: bool = False
     """If this is set, every character of a pattern other than `*` and `?` stands for itself."""
-    anchor: Callable[[str], plain.Anchored] = _at_the_base
+    anchor: Callable[[str], Anchored] = _at_the_base
     """This says from which folder a pattern counts. In most dialects, that is always the base."""
 
     def __eq__(self, other: object) -> bool:
@@ -81,16 +89,3 @@ PRAISONAI = Dialect(
     matches=_any_matches_inside_base(praisonai.matches),
     query=_any_of(praisonai.query),
 )
-
-
-def plain_dialect(bare: plain.Bare, *, splits_at_commas: bool = False, rule_folder: str = ".") -> Dialect:
-    """`rule_folder` is the absolute folder of the rule that holds the patterns. Without it, the base stands for it."""
-    name = f"plain-{bare}-commas" if splits_at_commas else f"plain-{bare}"
-    anchor = partial(plain.anchored, bare, rule_folder)
-    return Dialect(
-        id=f"{name} in {rule_folder}" if bare is plain.Bare.PREFIX else name,
-        split=plain.split_at_commas if splits_at_commas else plain.whole,
-        matches=partial(plain.rule_matches, anchor),
-        query=partial(plain.query, anchor),
-        anchor=anchor,
-    )

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from functools import partial
 
 from whatloads import paths
 from whatloads.formats.globs import cursor
-from whatloads.formats.globs.engine import Patterns
+from whatloads.formats.globs.dialects import Anchored, Dialect, Patterns
 from whatloads.formats.globs.query import AnyOf, InFolder, Query
 
 _LEADING_DOTS = re.compile(r"(?:\.\.?/)++")
@@ -27,19 +27,24 @@ def split_at_commas(value: str) -> list[str]:
     return cursor.patterns(value)
 
 
-def whole(value: str) -> list[str]:
+def _whole(value: str) -> list[str]:
     return [value.strip()] if value.strip() else []
 
 
-class Anchored(NamedTuple):
-    """A pattern, split into the folder from which it counts and the glob for the paths below that folder."""
+def dialect(bare: Bare, *, splits_at_commas: bool = False, rule_folder: str = ".") -> Dialect:
+    """`rule_folder` is the absolute folder of the rule that holds the patterns. Without it, the base stands for it."""
+    name = f"plain-{bare}-commas" if splits_at_commas else f"plain-{bare}"
+    anchor = partial(_anchored, bare, rule_folder)
+    return Dialect(
+        id=f"{name} in {rule_folder}" if bare is Bare.PREFIX else name,
+        split=split_at_commas if splits_at_commas else _whole,
+        matches=partial(_rule_matches, anchor),
+        query=partial(_query, anchor),
+        anchor=anchor,
+    )
 
-    folder: str
-    """This is absolute, or relative to the base. It is "." for the base itself."""
-    glob: str
 
-
-def anchored(bare: Bare, rule_folder: str, pattern: str) -> Anchored:
+def _anchored(bare: Bare, rule_folder: str, pattern: str) -> Anchored:
     """`rule_folder` is absolute, or "." for a pattern that belongs to no file."""
     if bare is Bare.PREFIX and (dots := _LEADING_DOTS.match(pattern)):
         return Anchored(paths.child(rule_folder, dots[0]), pattern.removeprefix(dots[0]))
@@ -49,7 +54,7 @@ def anchored(bare: Bare, rule_folder: str, pattern: str) -> Anchored:
     return Anchored(".", pattern.removeprefix("./"))
 
 
-def rule_matches(anchor: Callable[[str], Anchored], patterns: Patterns, base: str, path: str) -> bool:
+def _rule_matches(anchor: Callable[[str], Anchored], patterns: Patterns, base: str, path: str) -> bool:
     for folder, glob in map(anchor, patterns):
         own_base = paths.join(base, folder)
         if paths.is_within(path, own_base) and cursor.matches(glob, paths.relative(path, own_base)):
@@ -57,5 +62,5 @@ def rule_matches(anchor: Callable[[str], Anchored], patterns: Patterns, base: st
     return False
 
 
-def query(anchor: Callable[[str], Anchored], patterns: Patterns) -> Query:
+def _query(anchor: Callable[[str], Anchored], patterns: Patterns) -> Query:
     return AnyOf([InFolder(folder, cursor.query(glob)) for folder, glob in map(anchor, patterns)])
