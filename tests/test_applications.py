@@ -92,7 +92,7 @@ def test_every_row_of_the_overview_leads_to_its_own_context(box):
         assert (context.target, context.base, context.tokens) == (Target(row.solution, row.name), row.root, row.tokens)
 
 
-def test_show_has_the_overview_only_for_intent(run):
+def test_show_leads_with_the_overview_only_for_intent(run):
     rows = run("show", "--agent", "intent")["applications"]
     assert [(row["solution"], row["name"], row["root"]) for row in rows[:3]] == [
         ("bank/intent", None, "bank/intent"),
@@ -103,12 +103,13 @@ def test_show_has_the_overview_only_for_intent(run):
     assert "applications" not in run("show", "--agent", "codex")
 
 
-def test_show_has_the_overview_while_no_application_is_determined(run, box):
+def test_show_leads_with_the_overview_while_no_application_is_determined(run, box):
     def overview(*words):
         sections = run("show", *words, as_json=False).split("\n\n")
         return "".join(section for section in sections if " applications in " in section.partition("\n")[0])
 
-    assert overview().startswith("4 applications in 2 solutions")
+    _heading, first_section, *_ = run("show", as_json=False).split("\n\n")
+    assert first_section.startswith("4 applications in 2 solutions")
     assert overview("shop/Api") == ""
     box.write(solution("many", *((f"App{number}", f"many/{number}") for number in range(20))))
     assert overview().count("App") == 1

@@ -41,13 +41,17 @@ class ShowText:
     unfold: bool
 
     def page(self) -> Page:
+        applications = overview.page(self.applications, unfold=self.unfold)
+        # Until an application is chosen, the rest is about an arbitrary one, so the choice comes first.
+        is_undetermined = self.context.target is not None and self.context.target.is_arbitrary
         return [
             *heading(self.context),
             *self._totals(),
+            *(applications if is_undetermined else ()),
             *self._losses(),
             self._attachments(),
             *self._loaded(),
-            *overview.page(self.applications, unfold=self.unfold),
+            *(() if is_undetermined else applications),
             self._plugins(),
             *self._not_loaded(),
             *self._unmeasured(),
