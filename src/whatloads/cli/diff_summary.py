@@ -175,7 +175,7 @@ class DiffSummary:
         """Return a few words on what changed for one agent. They never quote the repository."""
         if self.has_changed_for(diff):
             return ", ".join(_overview_clauses(diff)) or "its text changed"
-        return "no change in what could be compared" if self.not_compared else "no change"
+        return "identical in what could be compared" if self.not_compared else "no change"
 
 
 def change_in_tokens(diff: AgentDiff) -> str:
