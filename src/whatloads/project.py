@@ -208,10 +208,10 @@ class Project:
     def _record_limits_of_the_file_list(self, builder: ContextBuilder) -> None:
         """Record where the list ends early, because a nested file or an attachment may lie beyond."""
         if not self.tree().complete:
-            builder.hit_limit(self.root, f"it holds more than the {MOST_FILES:,} entries that whatloads lists")
+            builder.hit_limit(self.root, f"it contains more than the {MOST_FILES:,} entries that whatloads lists")
         for folder, _ in self.tree().gaps:
             if paths.relative(folder, self.root).count("/") >= DEEPEST_FOLDER:
-                builder.give_up(folder, f"it lies below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
+                builder.give_up(folder, f"it is below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
 
     def _candidate_files(self, scenario: Scenario) -> list[str]:
         """Return the candidate files of the file list, and the scenario's imaginary files, as paths from the root."""

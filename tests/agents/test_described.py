@@ -47,7 +47,7 @@ def test_one_step_is_a_description(start):
         (STEP.replace("A.md", "{mode}"), 4, '"mode"'),
         (STEP + 'unless = ["x"]\n', 5, "no earlier step"),
         (STEP + "imports = { depth = 99 }\n", 5, "1 to 10"),
-        (STEP + 'label = "{text.__class__}"\n', 5, "may hold only"),
+        (STEP + 'label = "{text.__class__}"\n', 5, "may contain only"),
         (STEP.replace("files", "rules") + 'modes = [\n{ then = "off" },\n{ then = "no" },\n]\n', 7, '"no"'),
         (STEP + "#" * 40_000, 1, "bytes"),
     ],

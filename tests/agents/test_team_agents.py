@@ -124,7 +124,7 @@ def test_a_description_as_people_save_it(box, encoding):
         ("bad.toml", 'moved_by = { "~/.a" = "API_KEY" }\n' + reading("A.md"), 1, "_HOME"),
         ("bad.toml", reading("A", more='names_from = { files = "{root}/a.yml", key = "k" }'), 5, "names_from"),
         ("bad.toml", Path("../../AGENTS.md"), 1, "link"),
-        ("bad.TOML", reading("A.md"), 1, "small letters"),
+        ("bad.TOML", reading("A.md"), 1, "lower-case letters"),
         ("codex.toml", reading("A.md"), 1, "comes with whatloads"),
         ("Zed.toml", reading("A.md"), 1, "comes with whatloads"),
         ("intent.toml", reading("A.md"), 1, "comes with whatloads"),

@@ -24,9 +24,9 @@ def test_yaml_values_are_those_of_version_1_2():
         ),
         (
             "description: Use when: asked\n",
-            ParseError(2, 'a value that holds ": " needs quotes', fix="Put the value in quotes."),
+            ParseError(2, 'a value that contains ": " needs quotes', fix="Put the value in quotes."),
         ),
-        ("just text\n", ParseError(2, "it holds no `key: value` lines")),
+        ("just text\n", ParseError(2, "it contains no `key: value` lines")),
     ],
 )
 def test_a_yaml_error_has_its_line_and_a_plain_cause(block, error):

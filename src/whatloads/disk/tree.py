@@ -286,7 +286,7 @@ class Scanner:
     def _listing(self, folder: str) -> tuple[Listing, str]:
         """Return a folder's entries, or the reason why they cannot be listed."""
         if _depth(folder) > DEEPEST_FOLDER:
-            return Listing(), f"it lies over {DEEPEST_FOLDER} folders deep"
+            return Listing(), f"it is over {DEEPEST_FOLDER} folders deep"
         try:
             listing = self._store.listing(paths.child(self._root, folder) if folder else self._root)
         except (FileNotFoundError, NotADirectoryError):  # it went during the scan, or a sparse checkout lacks it

@@ -166,7 +166,7 @@ def parse_yaml(
     if top is None:
         return Header()
     if not isinstance(top, yaml.MappingNode):
-        return Header(error=ParseError(first_line, "it holds no `key: value` lines"))
+        return Header(error=ParseError(first_line, "it contains no `key: value` lines"))
     if strict_indentation and (unindented := _unindented_value(top, block, first_line)):
         return Header(error=unindented)
     try:
@@ -296,7 +296,7 @@ def _syntax_error(block: str, first_line: int, error: "MarkedYAMLError") -> Pars
     if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
         return needs_quotes(number, "a value that starts with *")
     if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):
-        return needs_quotes(number, 'a value that holds ": "')
+        return needs_quotes(number, 'a value that contains ": "')
     return ParseError(number, error.problem or "not YAML")
 
 

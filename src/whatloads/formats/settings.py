@@ -26,8 +26,8 @@ _BOM_IN_JSON = ParseError(1, "a BOM or UTF-16 is not JSON")
 _EMPTY_JSON = ParseError(1, "an empty file is not JSON")
 _HARD_TO_SEE = {
     "\r": "its lines end in a lone CR",
-    "\xa0": "this line holds a no-break space",
-    BOM: "this line holds a stray BOM",
+    "\xa0": "this line contains a no-break space",
+    BOM: "this line contains a stray BOM",
     **dict.fromkeys("\u201c\u201d\u201e\u2018\u2019", "this line has curly quotes; write straight ones"),
 }
 
@@ -100,7 +100,7 @@ def _hidden_cause(text: str, line: int, column: int) -> str | None:
     """Name the character at which a parser stopped, if an editor hides it or makes it look like another."""
     written = "".join(text.split("\n")[line - 1 : line])
     if "\0" in written:
-        return "this line holds NUL bytes, as UTF-16 does; save the whole file as UTF-8"
+        return "this line contains NUL bytes, as UTF-16 does; save the whole file as UTF-8"
     return _HARD_TO_SEE.get(written.removesuffix("\r")[column - 1 : column])
 
 
@@ -193,7 +193,7 @@ def _json_error(text: str, error: json.JSONDecodeError) -> ParseError:
     rest = text[error.pos :].removeprefix(",").lstrip()
     offset = len(text) - len(rest)
     if rest.startswith(("}", "]")) and text[:offset].rstrip().endswith(","):
-        return ParseError(line_at(text, offset), f"not JSON (a comma stands before {rest[0]})")
+        return ParseError(line_at(text, offset), f"not JSON (a comma comes before {rest[0]})")
     cause = _hidden_cause(text, error.lineno, error.colno) or error.msg.lower()
     return ParseError(error.lineno, f"not JSON ({cause})")
 

@@ -132,13 +132,13 @@ def _lookup_group(step: Step) -> LookupGroup:
         where = "" if step.pick is Pick.ONE else " in each folder"
         combine, sentence = Combine.FIRST, f"Only the first of these files{where} is read."
     elif step.same is Same.FIRST_OF_NAME:
-        combine, sentence = Combine.FIRST, "All add up, but of two with one name the first wins."
+        combine, sentence = Combine.FIRST, "All are sent; if names clash, the first wins."
     elif step.same is Same.LAST_OF_NAME:
-        combine, sentence = Combine.LAST, "All add up, but of two with one name the last wins."
+        combine, sentence = Combine.LAST, "All are sent; if names clash, the last wins."
     elif step.unless:
-        combine, sentence = Combine.ADD, "All add up, unless a file of an earlier group takes their place."
+        combine, sentence = Combine.ADD, "All are sent, unless a file of an earlier group replaces them."
     else:
-        combine, sentence = Combine.ADD, "All add up."
+        combine, sentence = Combine.ADD, "All are sent."
     if step.load is Load.SKILLS:
         return usual_group("Skills", combine, sentence)._replace(title=step.title)
     always = next((mode for mode in step.modes if mode.then is Activation.ALWAYS and mode.value), None)

@@ -234,7 +234,7 @@ class Step:
     only_for: Mapping[str, str]
     """The keys that limit a skill to some values of an option, each with that option."""
     assumed: Mapping[str, str]
-    """A sentence for each guess, by the key, the place or the name that it is about, or by `step`."""
+    """A sentence for each assumption, by the key, the place or the name that it is about, or by `step`."""
     warn: Mapping[str, str]
     """A sentence for each place in which a scoped rule may not work."""
 

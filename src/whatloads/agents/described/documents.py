@@ -103,7 +103,7 @@ def _by_default(mode: Mode, modes: Sequence[Mode], header: Header) -> Decision:
         line = header.lines[key]
         written = f'{key} is "{value}" (line {line})'
         if mode.then is Activation.ALWAYS:
-            why = f"{written}, which is no known value and is assumed to have no effect"
+            why = f"{written}, which is not a known value and is assumed to have no effect"
             return Decision(mode._replace(assumed=True), why, line, key)
         is_switched_off = value == "false"
         return Decision(mode, written if is_switched_off else f"{written}, which does not turn it on", line, key)
@@ -151,7 +151,7 @@ def fill(template: str, **fields: str) -> str:
     return _FIELD.sub(lambda match: fields.get(match[1], match[0]), template)
 
 
-def guesses(step: Step, *subjects: str) -> list[str]:
+def assumptions_about(step: Step, *subjects: str) -> list[str]:
     """Return the step's assumptions about any of these keys, places or names, and about the whole step."""
     return [step.assumed[subject] for subject in ("step", *subjects) if subject in step.assumed]
 

@@ -152,12 +152,12 @@ def picked(builder: ContextBuilder, step: Step, hits: list[Hit]) -> list[Hit]:
 
 def mark_hidden(builder: ContextBuilder, step: Step, loser: str, winner: str, why: str, key: str) -> None:
     """Mark a file that loses to another. `why` reads on from the winner, and `key` is the step's key that decides."""
-    shown, guess = builder.show(winner), step.assumed.get(key)
-    evidence = Evidence.ASSUMED if guess else None
+    shown, assumption = builder.show(winner), step.assumed.get(key)
+    evidence = Evidence.ASSUMED if assumption else None
     builder.set_status(loser, Status.SHADOWED, f"{shown} {why}.", evidence=evidence, cause=winner)
-    if guess:
-        builder.assume(guess)
-    builder.check_later(_report_hidden, builder, loser, winner, why, bool(guess))
+    if assumption:
+        builder.assume(assumption)
+    builder.check_later(_report_hidden, builder, loser, winner, why, bool(assumption))
 
 
 def _report_hidden(builder: ContextBuilder, loser: str, winner: str, why: str, is_assumed: bool) -> None:

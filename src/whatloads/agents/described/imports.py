@@ -112,15 +112,15 @@ class Expansion:
 
     def _exclude_too_deep(self, target: str, importer: Piece, reference: _Reference) -> None:
         builder, written, line = self._builder, reference.written, reference.line
-        guess = self._step.assumed.get("depth")
-        if not guess:
+        assumption = self._step.assumed.get("depth")
+        if not assumption:
             instruction_files.exclude_too_deep(builder, target, importer.path, written, line, deepest=importer.depth)
             return
-        builder.assume(guess)
+        builder.assume(assumption)
         cause = "imports are assumed not to be followed that deep"
         reason = f"{instruction_files.imported_by(builder, importer.path, line)}, but {cause}."
         builder.set_status(target, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED, cause=importer.path)
-        effect, fix = f"`{written}` probably imports nothing", "Import it from a file nearer the start of the chain."
+        effect, fix = f"`{written}` probably imports nothing", "Import it from a file earlier in the import chain."
         key = f"import:{written}"
         authors.report(builder, Code.BROKEN_IMPORT, importer.path, key, effect, fix, line, hint=True, cause=cause)
 
@@ -147,7 +147,7 @@ class Expansion:
             return
         key = f"import:{written}"
         if leads_out(builder, written, base):
-            effect = f"`{written}` lies outside the repository, so what the model gets differs from machine to machine"
+            effect = f"`{written}` is outside the repository, so what the model gets differs from machine to machine"
             authors.report(builder, Code.OUTSIDE_IMPORT, importer, key, effect, "Move it into the repository.", line)
         elif not is_found:
             effect, cause = f"`{written}` imports nothing", "there is no such file"

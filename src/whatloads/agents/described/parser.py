@@ -98,7 +98,7 @@ def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collectio
     if " ".join(description.name.lower().split()) in taken_names:
         top.fail("name", f'"{description.name}" is the name of an agent that comes with whatloads.')
     if any(sign != visible_line(sign) for sign in (*description.rule_signs, *description.skill_signs)):
-        top.fail("mention", "mention may hold only visible characters.")
+        top.fail("mention", "mention may contain only visible characters.")
     if not all(variable.endswith(_FOLDER_VARIABLE_ENDINGS) for variable in description.moved_by.values()):
         top.fail("moved_by", f"a variable in moved_by must end in {series(_FOLDER_VARIABLE_ENDINGS, 'or')}.")
     for step in steps:
@@ -113,13 +113,13 @@ def _require_plain_words(table: Table, key: str, text: str) -> None:
         return
     cause = f"{key} must be 1 to {LONGEST_NAME} letters, digits, spaces and . + - ( ), and no web address."
     if odd := next((character for character in composed if not _PLAIN_WORDS.fullmatch(f"a{character}")), None):
-        cause += f" It holds U+{ord(odd):04X} ({unicodedata.name(odd, 'a control character').lower()})."
+        cause += f" It contains U+{ord(odd):04X} ({unicodedata.name(odd, 'a control character').lower()})."
     table.fail(key, cause)
 
 
 def _top_table(data: bytes, agent_id: str, file: str) -> Table:
     if not _ID.fullmatch(agent_id):
-        raise DescriptionError(file, 1, "the file's name must be an id of small letters, digits and hyphens.")
+        raise DescriptionError(file, 1, "the file's name must be an id of lower-case letters, digits and hyphens.")
     if len(data) > LARGEST_FILE:
         raise DescriptionError(file, 1, f"a description may have at most {LARGEST_FILE:,} bytes.")
     values = settings.toml(data)
@@ -201,7 +201,7 @@ def _steps(top: Table, options: dict[str, DescribedOption]) -> tuple[Step, ...]:
             table.fail("when", f'when must name an option whose default is true or false, and "{step.when}" is none.')
         lookups += len(step.places) * max(len(step.names), 1)
         if lookups > MOST_LOOKUPS:
-            table.fail("in", f"the steps come to more than {MOST_LOOKUPS} pairs of a place and a name.")
+            table.fail("in", f"the steps come to more than {MOST_LOOKUPS} pairs of a location and a name.")
         steps.append(replace(step, title=step.title or _usual_title(step)))
     return tuple(steps)
 
@@ -269,11 +269,11 @@ def _check_templates(table: Table, step: Step) -> None:
         used = _VARIABLE.findall(template)
         allowed = [*fields, "path", "name", "description"]
         if not set(used) <= set(allowed):
-            table.fail(key, f"{key} may hold only {series(f'{{{field}}}' for field in allowed)}.")
+            table.fail(key, f"{key} may contain only {series(f'{{{field}}}' for field in allowed)}.")
         if any(used.count(field) != 1 for field in fields) or used.count("description") > 1:
-            table.fail(key, "a label must hold {text} once, and {description} may stand only once.")
+            table.fail(key, "a label must contain {text} once, and {description} at most once.")
         if used.count("name") > 2:
-            table.fail(key, "{name} may stand at most twice.")
+            table.fail(key, "{name} may appear at most twice.")
 
 
 def _check_references(table: Table, step: Step, options: Collection[str]) -> None:
@@ -315,9 +315,9 @@ def _places(table: Table, key: str, options: Collection[str]) -> tuple[Place, ..
     for written in _expanded(table, key):
         anchor, _, folder = written.rstrip("/").partition("/")
         if "\\" in written:
-            table.fail(key, f'the place "{written}" must have "/" between its folders, not a backslash.')
+            table.fail(key, f'the location "{written}" must have "/" between its folders, not a backslash.')
         if anchor not in list(Anchor):
-            table.fail(key, f'the place "{written}" must begin with {series(Anchor, "or", most=MOST_ITEMS)}.')
+            table.fail(key, f'the location "{written}" must begin with {series(Anchor, "or", most=MOST_ITEMS)}.')
         if folder and anchor == Anchor.ELSEWHERE:
             table.fail(key, "nothing may follow {elsewhere}.")
         places.append(Place(Anchor(anchor), _path(table, key, folder, options) if folder else ""))
@@ -349,7 +349,7 @@ def _name(table: Table, name: str, options: Collection[str]) -> str:
 def _modes(step: Table) -> tuple[Mode, ...]:
     modes = tuple(map(_mode, step.tables("modes")))
     if any(not mode.key for mode in modes[:-1]):
-        step.fail("modes", "a row without a condition fits every file, so it must be the last.")
+        step.fail("modes", "a row without a condition matches every file, so it must be the last.")
     return modes
 
 
@@ -421,5 +421,5 @@ def _unmodelled(table: Table) -> Unmodelled:
 def _settings_files(table: Table) -> tuple[Place, ...]:
     files = _places(table, "files", ())
     if any(not file.folder or file.anchor is Anchor.TOUCHED for file in files):
-        table.fail("files", "each of files must name a file, and none can lie in {touched}.")
+        table.fail("files", "each of files must name a file, and none can be in {touched}.")
     return files

@@ -151,14 +151,14 @@ def _ignored_by(ignore_files: Mapping[str, IgnoreFile], path: str, *, is_folder:
 def _read_folder(recorder: Recorder, step: Step, location: Location) -> list[Skill]:
     report_skill_links(recorder, location.folder)
     parse = documents.PARSERS[step.front_matter]
-    guesses = documents.guesses(step, str(location.place))
+    assumptions = documents.assumptions_about(step, str(location.place))
     skills = []
     for path in _files(recorder, step, location.folder):
         document = read_file(recorder, path, FileFormat(FileKind.SKILL, parse, Decoding.ASSUMED))
         if document is None or not _is_usable(recorder, step, path, document):
             continue
-        for guess in guesses:
-            recorder.assume(guess)
+        for assumption in assumptions:
+            recorder.assume(assumption)
         header, body = document.header, document.body
         skill = Definition(
             name=header.scalar("name") or steps.folder_name(path),
@@ -168,7 +168,7 @@ def _read_folder(recorder: Recorder, step: Step, location: Location) -> list[Ski
             details=Origin(step, location),
             header=header,
             body=body,
-            evidence=Evidence.ASSUMED if guesses else None,
+            evidence=Evidence.ASSUMED if assumptions else None,
         )
         skills.append(skill)
     return skills
@@ -197,9 +197,9 @@ def _unmet_requirement(step: Step, path: str, header: Header) -> ParseError | No
     folder, line = steps.folder_name(path), header.lines.get("name")
     name = header.scalar("name") or folder
     if Requirement.VALID_NAME in step.require and not _VALID_NAME.fullmatch(name):
-        return parse_errors.wrong_type(line, "name", "at most 64 small letters, digits and hyphens")
+        return parse_errors.wrong_type(line, "name", "at most 64 lower-case letters, digits and hyphens")
     if Requirement.FOLDER_NAME in step.require and name != folder:
-        return ParseError(line, f'its name is not that of its folder, "{folder}"', "name", "Make the two names equal.")
+        return ParseError(line, f'its name does not match its folder, "{folder}"', "name", "Make the two names equal.")
     is_long = len(header.scalar("description") or "") > _LONGEST_DESCRIPTION
     if Requirement.SHORT_DESCRIPTION in step.require and is_long:
         cause = f"its description has more than {_LONGEST_DESCRIPTION:,} characters"
@@ -215,9 +215,9 @@ def _catalog(recorder: Recorder, skills: tuple[Skill, ...]) -> Catalog[Origin]:
     if step.same in (Same.FIRST_OF_NAME, Same.LAST_OF_NAME):
         is_last = step.same is Same.LAST_OF_NAME
         catalog, why = Catalog(skills, last_wins=is_last), "is found later" if is_last else "is found first"
-        if guess := step.assumed.get("same"):
+        if assumption := step.assumed.get("same"):
             for loser, winner in catalog.losers():
-                recorder.assume(guess)
+                recorder.assume(assumption)
                 mark_shadowed(recorder, loser, winner, why, evidence=Evidence.ASSUMED)
         mark_losers(recorder, catalog, "skill", why)
         return catalog
@@ -275,7 +275,7 @@ def _send_requested(places: Places, index: SkillIndex[Origin]) -> dict[Skill, Pa
     reasons: dict[Skill, str] = {}
     for name, sign in documents.mentioned_names(places.description.skill_signs, builder.scenario.message).items():
         if skill := catalog.get(name):
-            reasons[skill] = f"the message holds {sign}{name}"
+            reasons[skill] = f"the message contains {sign}{name}"
     for name in builder.scenario.skills:
         skill = catalog.get(name)
         if skill is None:

@@ -50,7 +50,7 @@ def files_in(disk: Disk, root: str) -> tuple[TeamFile, ...]:
         return (TeamFile(f"*{_ENDING}", refusal="the folder of descriptions cannot be read.", folder=written),)
     names = [name for name in disk.names(folder) if name.lower().endswith(_MEANT_ENDINGS) and not name.startswith(".")]
     if written != FOLDER:
-        refusal = f"the folder must be named {FOLDER}, in small letters."
+        refusal = f"the folder must be named {FOLDER}, in lower-case letters."
         return tuple(TeamFile(name, refusal=refusal, folder=written) for name in names[:MOST_AGENTS])
     files = [_read(disk, paths.child(folder, name)) for name in names[:MOST_AGENTS]]
     if len(names) > MOST_AGENTS:
@@ -72,7 +72,9 @@ def _read(disk: Disk, path: str) -> TeamFile:
     name = paths.name(path)
     if not name.endswith(_ENDING) or name != name.lower():
         right_name = TeamFile(name).id + _ENDING
-        return TeamFile(name, refusal=f"the file's name must be in small letters and end in {_ENDING}: {right_name}.")
+        return TeamFile(
+            name, refusal=f"the file's name must be in lower-case letters and end in {_ENDING}: {right_name}."
+        )
     if disk.is_link(path):  # An error message would quote the file that it leads to.
         return TeamFile(name, refusal="a description cannot be a link.")
     try:

@@ -85,7 +85,7 @@ class Texts:
                 if step.send is Send.MAYBE:
                     self._mark_possible(hits)
                     continue
-                reason = f"it counts once the model reads a file under {builder.show(folder)}/."
+                reason = f"it applies once the model reads a file under {builder.show(folder)}/."
                 for hit in hits:
                     builder.set_status(hit.path, Status.WAITING, reason, evidence=self._evidence(step, hit))
 
@@ -101,10 +101,10 @@ class Texts:
 
     def _evidence(self, step: Step, hit: Hit, *keys: str, is_assumed: bool = False) -> Evidence | None:
         """Record the assumptions on which a file's status rests."""
-        guesses = documents.guesses(step, str(hit.location.place), hit.sought, *keys)
-        for guess in guesses:
-            self.places.builder.assume(guess)
-        return Evidence.ASSUMED if guesses or is_assumed else None
+        assumptions = documents.assumptions_about(step, str(hit.location.place), hit.sought, *keys)
+        for assumption in assumptions:
+            self.places.builder.assume(assumption)
+        return Evidence.ASSUMED if assumptions or is_assumed else None
 
     def _apply(self, step: Step, file: TextFile) -> list[Part]:
         builder, path, location = self.places.builder, file.path, file.hit.location
@@ -124,7 +124,7 @@ class Texts:
         signs = self.places.rule_signs
         mentions = documents.mentioned_names(signs, builder.scenario.message)
         mention = next((mentions[name] + name for name in (file.name, finding.stem(path)) if name in mentions), None)
-        typed = f"the message holds {signs[0]}{file.name}" if signs else "it is called by name"
+        typed = f"the message contains {signs[0]}{file.name}" if signs else "it is called by name"
 
         if activation is Activation.OFF:
             reason = f"{why or 'the agent does not use it'}, so it is dropped."
@@ -134,7 +134,7 @@ class Texts:
         elif activation is Activation.GLOB:
             self._send_on_match(step, file, evidence)
         elif mention:
-            self.named += self._send(step, file, _NAMED_LAYER, f"the message holds {mention}.", evidence)
+            self.named += self._send(step, file, _NAMED_LAYER, f"the message contains {mention}.", evidence)
         elif activation is Activation.LISTED:
             reason = f"{why or 'it is a rule'}, so only its description is sent until the model asks for it."
             builder.set_status(path, Status.LISTED, reason, evidence=evidence, line=line, text=body)
@@ -152,7 +152,7 @@ class Texts:
             instruction_files.mark_same_text(builder, file.path, first, file.document.body)
             return []
         if trigger := location.trigger:
-            reason = f"{builder.show(trigger)} lies under {builder.show(location.holder)}/."
+            reason = f"{builder.show(trigger)} is under {builder.show(location.holder)}/."
             self.triggered += self._send(step, file, _TRIGGERED_LAYER, reason, evidence, trigger)
             return []
         if step.names_from and step.names_from.are_paths:
@@ -234,11 +234,11 @@ class Texts:
     def _part(self, step: Step, layer: str, piece: Piece, trigger: str | None, cut: str = "") -> Part:
         builder, note = self.places.builder, ""
         if piece.importer:
-            guess = step.assumed.get("imports")
-            if guess:
-                builder.assume(guess)
+            assumption = step.assumed.get("imports")
+            if assumption:
+                builder.assume(assumption)
             reason = f"{instruction_files.imported_by(builder, piece.importer, piece.line)}."
-            evidence = Evidence.ASSUMED if guess else None
+            evidence = Evidence.ASSUMED if assumption else None
             builder.set_status(piece.path, Status.LOADED, reason, evidence=evidence, cause=piece.importer)
             note = instruction_files.import_note(piece.line)
         return builder.part(layer, piece.path, piece.text, note=note, depth=piece.depth, trigger=trigger, cut=cut)
@@ -266,8 +266,8 @@ class Texts:
         kept = _head(whole, limit) if limit else whole
         if limit is None or kept == whole:
             return pieces, ""
-        if guess := step.assumed.get("limit"):
-            builder.assume(guess)
+        if assumption := step.assumed.get("limit"):
+            builder.assume(assumption)
         # Blank lines stand in for the front matter, so that the reported line numbers are those of the file.
         padding = "\n" * (file.document.first_line - 1)
         cut = steps.mark_truncated(builder, file.path, padding + whole, padding + kept, _why_cut(limit))

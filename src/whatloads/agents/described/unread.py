@@ -64,5 +64,5 @@ def _why_only_in_root(places: Places, candidate: Candidate) -> str | None:
     for step in places.description.steps:
         for place in step.places:
             if place.anchor is Anchor.ROOT and place.folder and f"/{place.folder}/" in candidate.path:
-                return "this place counts only in the repository's root"
+                return "this location is read only in the repository's root"
     return None
