@@ -145,7 +145,7 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_fixed(app, box
     box.write({RULE: "---\napplyTo: [docs/**, lib/**]\n---\ntext"})
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        assert "a list, where only a string counts" in " ".join(
+        assert "a list, but must be a string" in " ".join(
             row.title for row in app.main.panes.tabs[Tab.GLOBS].outline.rows
         )
         assert "2 gained" in screen_text(app)

@@ -37,7 +37,7 @@ _KNOWN_KEYS = (
     # These are not part of the format, but several agents read them.
     *("disable-model-invocation", "user-invocable", "argument-hint"),
 )
-_SKIPPED = "Agents that follow the Agent Skills format skip this skill"
+_SKIPPED = "Agents that enforce the Agent Skills format skip this skill"
 
 
 class _Violation(NamedTuple):
@@ -113,7 +113,7 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         if value is None or (isinstance(value, str) and not value.strip()):
             if key not in _REQUIRED:
                 if key in header.values:
-                    effect = "Agents that follow the Agent Skills format may skip this skill"
+                    effect = "Agents that enforce the Agent Skills format may skip this skill"
                     fix = f"Give `{key}` a value, or delete the key."
                     yield _Violation(f"size:{key}", f"`{key}` is empty", fix, line, effect)
             elif key in header.values:
@@ -124,7 +124,7 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         elif not isinstance(value, str):
             yield _Violation(f"type:{key}", f"`{key}` is not a string", "Write it as text in quotes.", line)
         elif len(value.strip()) > most:
-            effect = "Agents that follow the Agent Skills format cut or skip this skill"
+            effect = "Agents that enforce the Agent Skills format cut or skip this skill"
             cause = f"`{key}` has {len(value.strip()):,} characters"
             yield _Violation(f"size:{key}", cause, f"Shorten it to {most:,} characters.", line, effect)
 
@@ -141,7 +141,7 @@ def _check_optional_values(header: Header) -> Iterator[_Violation]:
     if not _is_text_or_absent(header.values.get("license")):
         wanted_types["license"] = "a string"
     for key, wanted in wanted_types.items():
-        effect = f"Agents that follow the Agent Skills format may not read `{key}`"
+        effect = f"Agents that enforce the Agent Skills format may not read `{key}`"
         fix = f"Write it as {wanted}."
         yield _Violation(f"type:{key}", f"it is not {wanted}", fix, header.lines[key], effect, is_hint=True)
 
