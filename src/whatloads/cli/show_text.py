@@ -177,7 +177,7 @@ class ShowText:
         return [paragraph(dim(f'"{clipped(description, _LONGEST_DESCRIPTION)}"'), indent=indent)] if description else []
 
     def _where_the_agent_looked(self) -> Page:
-        lookups_by_group = signs.lookups_by_step(self.context)
+        lookups_by_group = signs.group_lookups(self.context)
 
         def rows_of(group: str) -> list[Row]:
             return [Row([f"  {group}: "], [dim(_locations(lookups_by_group[group]))], indent=4)]

@@ -25,7 +25,7 @@ from whatloads.cli.progress import counted, progress_line
 from whatloads.engine.agent import Holds
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import AgentDefinition, Context, FileStatus, Skill, Status
-from whatloads.presentation.signs import persona_facts, places_for, sentence, unusable_definitions
+from whatloads.presentation.signs import agent_definition_facts, searched_locations, sentence, unusable_definitions
 
 _NAME_COLUMN = 29
 _ID_COLUMN = 11
@@ -127,7 +127,7 @@ def _agent_definition_json(context: Context, definition: AgentDefinition) -> Jso
 
 def _skills(context: Context, skills: Sequence[_SkillWithFiles]) -> Page:
     if not skills:
-        locations = ", ".join(places_for(context, Holds.SKILLS))
+        locations = ", ".join(searched_locations(context, Holds.SKILLS))
         remark = f" The agent looked in {locations}" if locations else " This agent does not read any."
         return titled("No skills.", remark)
 
@@ -198,7 +198,7 @@ def _agent_definitions(context: Context) -> Listing[AgentDefinition]:
     def rows_of(definition: AgentDefinition) -> list[Row]:
         glyph = common.glyph(context.file_statuses[definition.path].status) if definition.path else "  "
         body_tokens = f"{count_tokens(definition.body):,}" if definition.path else ""
-        facts = [definition.path or "built in", *persona_facts(definition)]
+        facts = [definition.path or "built in", *agent_definition_facts(definition)]
         if definition.selected:
             facts.insert(0, "chosen")
         head: list[Span] = [f"{body_tokens:>7}  ", glyph, f"{definition.id.ljust(id_width)}  "]

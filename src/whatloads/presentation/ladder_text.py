@@ -11,7 +11,7 @@ from whatloads.engine.agent import LookupGroup
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, FileStatus, Status
 from whatloads.presentation.chat_text import chat_title, unknown_text
-from whatloads.presentation.signs import GLYPHS, about, supposition
+from whatloads.presentation.signs import GLYPHS, about, what_if_text
 from whatloads.wording import plural
 
 ABSENT = "□"
@@ -66,7 +66,7 @@ def markdown(context: Context, ladder: Ladder) -> str:
     lines = [f"# Where {AGENTS[context.agent].name} looks", ""]
     if title := chat_title(context):
         lines += [f"Chat: {_table_code_span(title)}.", ""]
-    if what_if := supposition(context, _table_code_span):
+    if what_if := what_if_text(context, _table_code_span):
         lines += [f"What if: {what_if}.", ""]
     lines += [
         "| Group | How its files combine | Locations, in order (bold: found) | Tokens |",

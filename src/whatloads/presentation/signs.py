@@ -133,7 +133,7 @@ def fold(file_statuses: Sequence[FileStatus], below: str = "") -> list[Fold | Fi
     return rows
 
 
-def lookups_by_step(context: Context) -> dict[str, list[Lookup]]:
+def group_lookups(context: Context) -> dict[str, list[Lookup]]:
     """Return the lookups by the title of their group, in the agent's order of precedence."""
     titles = [group.title for group in AGENTS[context.agent].lookup_groups]
     by_title: dict[str, list[Lookup]] = {}
@@ -142,7 +142,7 @@ def lookups_by_step(context: Context) -> dict[str, list[Lookup]]:
     return by_title
 
 
-def supposition(context: Context, quote: Callable[[str], str] = str) -> str:
+def what_if_text(context: Context, quote: Callable[[str], str] = str) -> str:
     """Name the files that the scenario hides or imagines, as in "without CLAUDE.md". Usually this is empty."""
     hidden = [quote(context.naming.show(path)) for path in context.scenario.without]
     imagined = [quote(context.naming.show(path)) for path, _ in context.scenario.imagined]
@@ -172,7 +172,7 @@ def application_files(application: Application) -> str:
     return ", ".join(plural(count, kind) for kind, count in application.own_files.items())
 
 
-def persona_facts(definition: AgentDefinition) -> list[str]:
+def agent_definition_facts(definition: AgentDefinition) -> list[str]:
     """Return short notes on an agent definition: what it overrides, its contexts and its tools."""
     facts = []
     if definition.overrides:
@@ -186,7 +186,7 @@ def persona_facts(definition: AgentDefinition) -> list[str]:
     return facts
 
 
-def places_for(context: Context, holds: Holds) -> list[str]:
+def searched_locations(context: Context, holds: Holds) -> list[str]:
     """Return the locations in which the agent looked for one kind of file."""
     titles = {group.title for group in AGENTS[context.agent].lookup_groups if group.holds is holds}
     return [lookup.place for lookup in context.lookups if lookup.group in titles]

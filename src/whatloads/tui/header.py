@@ -17,7 +17,7 @@ from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import chat_text
-from whatloads.presentation.signs import EVIDENCE, supposition
+from whatloads.presentation.signs import EVIDENCE, what_if_text
 from whatloads.tui.keys import Keymap, binding_with_id
 from whatloads.tui.summary import Detail, Summary
 from whatloads.tui.tabs import Tab
@@ -128,7 +128,7 @@ class Header(Widget):
             self._show_first_line(context)
             self._show_summary(context)
             self._chat.show(_chat_text(context, self.snapshot.chat_losses))
-            self._what_if.show(_what_if_text(context))
+            self._what_if.show(_what_if_banner(context))
 
     def _show_first_line(self, context: Context) -> None:
         """Show the working directory and the agent, and then each fact about the scenario that fits whole."""
@@ -227,8 +227,8 @@ def _chat_text(context: Context, losses: ChatLosses | None) -> Content:
     return Content.assemble((title, "bold"), f" ({way_back}){summary}")
 
 
-def _what_if_text(context: Context) -> Content:
-    description = supposition(context)
+def _what_if_banner(context: Context) -> Content:
+    description = what_if_text(context)
     if not description:
         return Content("")
     return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(description))

@@ -16,7 +16,7 @@ from whatloads.presentation.signs import (
     about,
     fold,
     glyph_status,
-    lookups_by_step,
+    group_lookups,
     not_loaded,
     sentence,
     signed,
@@ -182,7 +182,7 @@ class Layers(TabPane):
                 tone="" if lookup.present else "dim",
                 note=lookup.group,
             )
-            for lookups in lookups_by_step(context).values()
+            for lookups in group_lookups(context).values()
             for lookup in lookups
         )
         head = Row("lookups", "Where the agent looked", Selection("lookups"), tone="dim")

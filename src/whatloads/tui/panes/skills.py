@@ -13,7 +13,13 @@ from whatloads.formats.tokens import count_tokens
 from whatloads.live.extras import Extras
 from whatloads.model import AgentDefinition, Context, Skill, Status
 from whatloads.presentation import chat_text
-from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
+from whatloads.presentation.signs import (
+    GLYPHS,
+    agent_definition_facts,
+    searched_locations,
+    sentence,
+    unusable_definitions,
+)
 from whatloads.tui import edits
 from whatloads.tui.messages import EditScenario
 from whatloads.tui.panes.pane import TabPane
@@ -121,7 +127,7 @@ class Skills(TabPane):
         for skill in skills:
             yield from self._skill(context, skill)
         if not context.skills and not filter_text:
-            locations = places_for(context, Holds.SKILLS)
+            locations = searched_locations(context, Holds.SKILLS)
             title = "None. The agent looked in:" if locations else "This agent does not read any."
             yield Row(None, title, depth=1, tone="dim")
             for location in locations:
@@ -202,7 +208,7 @@ class Skills(TabPane):
             tone = "strong"
         if not path:
             facts.append("built in")
-        facts += persona_facts(definition)
+        facts += agent_definition_facts(definition)
         return Row(
             ("definition", path, definition.id),
             definition.id,

@@ -12,7 +12,7 @@ from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
 from whatloads.presentation import chat_text
-from whatloads.presentation.signs import GLYPHS, about, first_file, lookups_by_step, persona_facts, signed
+from whatloads.presentation.signs import GLYPHS, about, agent_definition_facts, first_file, group_lookups, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
 from whatloads.tui.views.line import line_view
@@ -95,7 +95,7 @@ def _how_to_choose(context: Context) -> str:
 def _where_it_looked(context: Context) -> View:
     agent = AGENTS[context.agent]
     blocks = []
-    for group, lookups in lookups_by_step(context).items():
+    for group, lookups in group_lookups(context).items():
         text = "".join(f"{'✓' if lookup.present else ' '} {lookup.place}\n" for lookup in lookups)
         blocks.append(Block(group, text, "dim", group))
     if context.layers or chat_text.chat_title(context):
@@ -239,6 +239,6 @@ def _agent_definition(selection: Selection, context: Context, disk: Disk) -> Vie
     if definition is None or definition.path is None:
         return View(f"{selection.detail} is built in: its text belongs to the agent, and is not shown.")
     view = _file(selection, context, disk)
-    if facts := "; ".join(persona_facts(definition)):
+    if facts := "; ".join(agent_definition_facts(definition)):
         view = replace(view, sentence=f"{view.sentence} {capitalised(facts)}.")
     return view if definition.selected else replace(view, marked=(), blocks=[on_disk(definition.path, context, disk)])
