@@ -24,6 +24,7 @@ WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
 _MOST_FAILED_STARTS = 3
 _SECONDS_BEFORE_RESTART = 0.2
 _MOST_SECONDS_BETWEEN_TRIES = 60
+_SECONDS_BETWEEN_CHECKS_ON_CHILD = 2
 _SHORTEST_POLL_MS = 300
 _STEP_MS = 20
 """watchfiles wakes this often to look for events, which is what a watch costs while nothing happens."""
@@ -220,7 +221,7 @@ def _from_child(folders: list[str], stop: threading.Event) -> Generator[Batch, N
         assert child.stdin and child.stdout
 
         def end_on_stop() -> None:
-            while not stop.wait(_SECONDS_BEFORE_RESTART):
+            while not stop.wait(_SECONDS_BETWEEN_CHECKS_ON_CHILD):
                 if child.returncode is not None:
                     return
             child.kill()
