@@ -16,6 +16,7 @@ TEXT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".rtf")
 
 _TEXT_ENDINGS = re.compile(rf"(?:{'|'.join(map(re.escape, TEXT_ENDINGS))})+\Z", re.IGNORECASE)
 _DOUBLED_ENDING = re.compile(r"(\.\w+)\1\Z", re.IGNORECASE)
+_PLURAL = re.compile(r"s(?=\.|\Z)")
 _SEPARATORS = re.compile(r"(?<!^)[-_. ]")
 
 
@@ -100,8 +101,10 @@ def _is_like(folder: str, right: str) -> bool:
 
 def _name_key(name: str) -> str:
     """Return what is left of a file's name without its letter case, separators, plural and text endings."""
-    stem = _DOUBLED_ENDING.sub(r"\1", _TEXT_ENDINGS.sub("", plain(name))).lower()
-    return _SEPARATORS.sub("", re.sub(r"s(?=\.|\Z)", "", stem))
+    stem = _TEXT_ENDINGS.sub("", plain(name))
+    if doubled := _DOUBLED_ENDING.search(stem):
+        stem = stem[: doubled.end(1)]
+    return _SEPARATORS.sub("", _PLURAL.sub("", stem.lower()))
 
 
 def _as_meant(place: _Place, written: Sequence[str]) -> list[str] | None:

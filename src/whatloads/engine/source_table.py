@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.tree import Interest
@@ -32,15 +31,47 @@ class Candidate:
     """The agents that a team with such a file may well use, though it is written for any agent."""
 
 
-class _Row(NamedTuple):
-    agent: str
-    source: Source
-    claimed: str
-    """A regular expression for the paths that this source makes a candidate."""
-    any_depth: str
-    """The same for a file at any depth in the source's folder."""
-    beginning: str
-    """The plain text with which the pattern begins, in lower case."""
+class _Row:
+    """One source of one agent. Its expressions are made on first use, because most sources never meet a file."""
+
+    def __init__(self, agent: str, source: Source) -> None:
+        self.agent = agent
+        self.source = source
+        self.beginning = source.pattern.partition("*")[0].partition("{")[0].lower()
+        """The plain text with which the pattern begins, in lower case."""
+
+    @property
+    def claimed(self) -> str:
+        """A regular expression for the paths that this source makes a candidate."""
+        claims_subfolders = self.source.claims_subfolders or self.source.kind is FileKind.SKILL
+        return self.any_depth if claims_subfolders else as_regex(self.source)
+
+    @cached_property
+    def any_depth(self) -> str:
+        """A regular expression for a file at any depth in the source's folder."""
+        if not (self.source.folder and self.source.names):
+            return as_regex(self.source)
+        return glob_as_regex(f"{self.source.folder}/**/") + _name_regex(self.source)
+
+
+class _Rows:
+    """Finds the sources that read a path, without trying those that begin in another way."""
+
+    def __init__(self, sources: Iterable[tuple[str, Source]]) -> None:
+        self.all = [_Row(agent, source) for agent, source in sources]
+        self._by_first_name: dict[str, list[_Row]] = {}
+
+    def at_any_depth(self, place: str) -> list[_Row]:
+        lower_case = place.lower()
+        first_name = lower_case.partition("/")[0]
+        if first_name not in self._by_first_name:
+            likely = [row for row in self.all if first_name.startswith(row.beginning.partition("/")[0])]
+            self._by_first_name[first_name] = likely
+        return [
+            row
+            for row in self._by_first_name[first_name]
+            if lower_case.startswith(row.beginning) and re.fullmatch(row.any_depth, place, re.DOTALL)
+        ]
 
 
 class SourceTable:
@@ -154,7 +185,7 @@ class SourceTable:
         if base is None:
             return candidate
         absolute = paths.child(root, path)
-        rows = self._rows_at_any_depth(paths.relative(absolute, base), self._background_rows)
+        rows = self._background_rows.at_any_depth(paths.relative(absolute, base))
         if candidate is None:  # Of two sources whose folders hold the file, the inner one says what it is.
             candidate = Candidate(absolute, base, max(rows, key=lambda row: len(row.beginning)).source.kind)
         owners = candidate.owners or _owners(rows)
@@ -167,7 +198,7 @@ class SourceTable:
         for index, name in enumerate(names):
             if not name.startswith(self._background_beginnings):
                 continue
-            if _owners(self._rows_at_any_depth("/".join(names[index:]), self._background_rows)):
+            if _owners(self._background_rows.at_any_depth("/".join(names[index:]))):
                 return paths.join(root, "/".join(names[:index]))
         return None
 
@@ -182,7 +213,7 @@ class SourceTable:
             kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
             return Candidate(absolute, base, kind)
         # An agent that searches the folder counts as a reader at any depth, so that it can say why a file is too deep.
-        rows = self._rows_at_any_depth(place, self._rows)
+        rows = self._rows.at_any_depth(place)
         owners = _owners(rows)
         likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
@@ -219,12 +250,6 @@ class SourceTable:
         base = meant.base.removeprefix("/")
         return Mistake(kind=meant.kind, base=base, meant=meant_path, cause=cause, is_misspelt=False)
 
-    def _rows_at_any_depth(self, place: str, rows: list[_Row]) -> list[_Row]:
-        # The beginning rules most rows out, so that their expressions are never compiled.
-        lower_case = place.lower()
-        likely_rows = [row for row in rows if lower_case.startswith(row.beginning)]
-        return [row for row in likely_rows if re.fullmatch(row.any_depth, place, re.DOTALL)]
-
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
         solutions = self._solution_endings
@@ -258,13 +283,12 @@ class SourceTable:
         return tuple(name for name in (*self._background_beginnings, *self._marker_owners) if not name.endswith(".md"))
 
     @cached_property
-    def _background_rows(self) -> list[_Row]:
-        row_of = {source: _row("", source) for source in {source for _, source in self._background}}
-        return [row_of[source]._replace(agent=agent) for agent, source in self._background]
+    def _background_rows(self) -> _Rows:
+        return _Rows(self._background)
 
     @cached_property
-    def _rows(self) -> list[_Row]:
-        return [_row(agent, source) for agent, source in self._sources]
+    def _rows(self) -> _Rows:
+        return _Rows(self._sources)
 
     @cached_property
     def _endings(self) -> tuple[str, ...]:
@@ -276,7 +300,7 @@ class SourceTable:
 
     @cached_property
     def _any_candidate(self) -> re.Pattern[str]:
-        sources = "|".join(dict.fromkeys(row.claimed for row in self._rows))
+        sources = "|".join(dict.fromkeys(row.claimed for row in self._rows.all))
         misses = "|".join(miss.pattern for miss in near_misses.NEAR_MISSES)
         return re.compile(rf"(?:[^/]*+/)*?(?P<place>(?P<source>{sources})|{misses})", re.DOTALL)
 
@@ -289,16 +313,6 @@ def as_regex(source: Source) -> str:
 
 def _owners(rows: Iterable[_Row]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
-
-
-def _row(agent: str, source: Source) -> _Row:
-    exact = as_regex(source)
-    beginning = re.split(r"[*{]", source.pattern)[0].lower()
-    if not (source.folder and source.names):
-        return _Row(agent, source, exact, exact, beginning)
-    any_depth = glob_as_regex(f"{source.folder}/**/") + _name_regex(source)
-    claims_subfolders = source.claims_subfolders or source.kind is FileKind.SKILL
-    return _Row(agent, source, any_depth if claims_subfolders else exact, any_depth, beginning)
 
 
 def _name_regex(source: Source) -> str:

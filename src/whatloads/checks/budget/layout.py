@@ -114,11 +114,13 @@ class Layout:
     @cached_property
     def _files_by_plainness(self) -> list[FileSet]:
         candidate_files = frozenset(self._tree.candidate_files)
-        groups: dict[tuple[bool, bool, int], list[str]] = {}
-        for path in self.index.paths(self.attachable):
+
+        def plainness(path: str) -> tuple[bool, bool, int]:
             is_hidden = "/." in f"/{path}"
-            groups.setdefault((path in candidate_files, is_hidden, len(path)), []).append(path)
-        return [self.index.of(groups[key]) for key in sorted(groups)]
+            return path in candidate_files, is_hidden, len(path)
+
+        groups = self.index.grouped(self.attachable, plainness)
+        return [groups[key] for key in sorted(groups)]
 
     def folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
         """Yield the folders that hold one of these names, in any letter case."""
