@@ -74,7 +74,7 @@ def _file_counts(project: Project, agent: str) -> dict[str, Counter[FileKind]]:
 
 
 def measured(project: Project, scenario: Scenario, application: Application) -> Application:
-    new_chat = replace(scenario, attachments=(), skills=(), message="", compacted=False)
+    new_chat = replace(scenario.new_chat(), compacted=False)
     return replace(application, tokens=project.measure(switched_to(application.destination, new_chat)).tokens)
 
 

@@ -159,7 +159,7 @@ def _notices_caused_by_flags(project: Project, scenario: Scenario, agents: Seque
 
     A routine notice, such as that an attachment loads nothing, is returned only if every agent gives it.
     """
-    unflagged = replace(scenario, attachments=(), skills=(), message="", without=(), subagent=None, compacted=False)
+    unflagged = replace(scenario.new_chat(), without=(), subagent=None, compacted=False)
     if unflagged == scenario:
         return []
     agent_counts: Counter[Notice] = Counter()

@@ -170,7 +170,7 @@ class _TestRunner:
 
     def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
-        self._scenario = replace(scenario, attachments=(), skills=(), message="")
+        self._scenario = scenario.new_chat()
         self._progress = progress
         self._disk = project.disk(scenario)
         self._is_known_to_be_within_limits = False

@@ -21,7 +21,6 @@ from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Status
 from whatloads.project import Project
-from whatloads.scenario import Scenario
 
 _IMPORT_OR_LINK = re.compile(rb"@|\]\(|\]:|#file:")
 _SMALL_FILE_BYTES = 8 * 1024
@@ -63,7 +62,7 @@ def probe_scenarios(project: Project, asked: Context, progress: Progress) -> Ite
     folders = _subfolders_with_agent_files(project, asked)
     if folders or rules:
         probe = CostProbe()
-        project.measure(_with_empty_chat(asked.scenario), probe)
+        project.measure(asked.scenario.new_chat(), probe)
         for context in _with_attachments(project, asked, probe, folders, rules, progress):
             yield ProbedScenario(context)
     yield from _from_subfolders(project, asked, folders, seen_rules, progress)
@@ -104,7 +103,7 @@ def _subfolders_with_agent_files(project: Project, asked: Context) -> _FilesByFo
 def _from_subfolders(
     project: Project, asked: Context, folders: _FilesByFolder, seen_rules: set[str], progress: Progress
 ) -> Iterator[ProbedScenario]:
-    scenario = _with_empty_chat(asked.scenario)
+    scenario = asked.scenario.new_chat()
     harmless_layouts: set[_PackageLayout] = set()
     for folder in folders:
         # A folder inside an agent's own, such as a skill's, is no place to start. Attachments load what is there.
@@ -161,7 +160,7 @@ def _with_attachments(
     """Attach a file for every waiting file at once. Then attach alone each one that the others may have affected."""
     if not folders and not rules:
         return
-    scenario = _with_empty_chat(base.scenario)
+    scenario = base.scenario.new_chat()
     chooser = _AttachmentChooser(project, base, probe)
     triggers = [*chooser.for_folders(folders), *chooser.for_rules(rules, progress)]
     if not triggers:
@@ -263,10 +262,6 @@ class _AttachmentChooser:
                     if not is_binary(disk.content(path).data):
                         return path
         return None
-
-
-def _with_empty_chat(scenario: Scenario) -> Scenario:
-    return replace(scenario, attachments=(), skills=(), message="")
 
 
 def _may_import(project: Project, context: Context, path: str) -> bool:

@@ -56,7 +56,7 @@ def _paths(suggested: Iterable[Suggestion]) -> set[str]:
 
 
 def _new_chat_like(project: Project, asked: Context) -> Context:
-    scenario = replace(asked.scenario, attachments=(), skills=(), message="")
+    scenario = asked.scenario.new_chat()
     if scenario == asked.scenario:
         return asked
     context = project.context(scenario)
