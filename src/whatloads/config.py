@@ -13,6 +13,7 @@ from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import line_of_toml_key, toml
 from whatloads.formats.text import decode, line_at
+from whatloads.formats.value_types import SWITCH, TEXT, TEXTS, ValueType, list_of, map_of, one_of
 from whatloads.model import Code, Notice
 from whatloads.wording import did_you_mean, series
 
@@ -31,43 +32,31 @@ _APPENDED_KEY = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents|budget)[ \t]*+=[^=
 _MOVE_IT_UP = "If it is meant for the whole file, move it to the top, above the first [[expect]]."
 
 
-class _ValueType(NamedTuple):
-    description: str
-    accepts: Callable[[object], bool]
-
-
-def _is_list_of(item_type: type, value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, item_type) for item in value)
-
-
 def _is_filled_string(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip())
 
 
-_STRINGS = _ValueType("a list of strings", lambda value: _is_list_of(str, value))
-_TOKENS = _ValueType("a whole number of tokens", lambda value: type(value) is int and value >= 0)
+_TABLE = ValueType("a table", lambda value: isinstance(value, dict))
+_TOKENS = ValueType("a whole number of tokens", lambda value: type(value) is int and value >= 0)
 _LIMIT_KEYS = {"budget": _TOKENS, "start_budget": _TOKENS}
 _TOP_LEVEL_KEYS = {
-    "agents": _STRINGS,
+    "agents": TEXTS,
     **_LIMIT_KEYS,
-    "fail_on": _ValueType('"error", "warning" or "hint"', lambda value: value in ("error", "warning", "hint")),
-    "ignore": _STRINGS,
-    "agent": _ValueType(
-        'tables such as [agent.codex]. To choose the agents, write agents = ["codex"]',
-        lambda value: isinstance(value, dict) and _is_list_of(dict, list(value.values())),
-    ),
-    "expect": _ValueType("[[expect]] tables", lambda value: _is_list_of(dict, value)),
+    "fail_on": one_of("error", "warning", "hint"),
+    "ignore": TEXTS,
+    "agent": map_of(_TABLE, 'tables such as [agent.codex]. To choose the agents, write agents = ["codex"]'),
+    "expect": list_of(_TABLE, "[[expect]] tables"),
 }
 _EXPECT_KEYS = {
-    "agents": _STRINGS,
-    "attach": _STRINGS,
-    "each": _ValueType('one pattern, such as "**/*.test.ts"', _is_filled_string),
-    "loads": _STRINGS,
-    "skips": _STRINGS,
+    "agents": TEXTS,
+    "attach": TEXTS,
+    "each": ValueType('one pattern, such as "**/*.test.ts"', _is_filled_string),
+    "loads": TEXTS,
+    "skips": TEXTS,
     "budget": _TOKENS,
-    "start": _ValueType("a string", lambda value: isinstance(value, str)),
-    "subagent": _ValueType("the name of a subagent", _is_filled_string),
-    "compacted": _ValueType("true or false", lambda value: isinstance(value, bool)),
+    "start": TEXT,
+    "subagent": ValueType("the name of a subagent", _is_filled_string),
+    "compacted": SWITCH,
 }
 _KEYS_THAT_ALLOW_A_BUDGET = ("each", "subagent", "compacted")
 """In any other test, `budget` is most likely the file's own, appended in the wrong place."""
@@ -324,7 +313,7 @@ def _entries_without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectati
 
 def _validate(
     table: Mapping[str, Any],
-    known_keys: Mapping[str, _ValueType],
+    known_keys: Mapping[str, ValueType],
     lines: _Lines,
     first_line: int,
     header: str = _TEST_HEADER,
@@ -379,7 +368,7 @@ def _below_a_test(key: str) -> str:
     return f"{key} comes after [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
 
 
-def _why_unknown(key: str, known_keys: Mapping[str, _ValueType], header: str) -> str:
+def _why_unknown(key: str, known_keys: Mapping[str, ValueType], header: str) -> str:
     if key in _TOP_LEVEL_KEYS and header != _TEST_HEADER:
         cause = f"{key} comes after {header}, which takes only {series(known_keys)}."
         return f"{cause} If it is meant for the whole file, move it to the top."

@@ -1,14 +1,13 @@
-"""Reads settings files, checks the types of their values, and says what an agent does about a bad one."""
+"""Reads settings files, and says what an agent does about a bad one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key
 from whatloads.model import Status, UnmeasuredKind
-from whatloads.wording import series
 
 T = TypeVar("T")
 _GROUP = "Settings"
@@ -93,33 +92,3 @@ LayerT = TypeVar("LayerT", bound=Layer)
 def strongest_layer(layers: Sequence[LayerT], *keys: str) -> LayerT | None:
     """Return the last layer that sets a nested key."""
     return next((layer for layer in reversed(layers) if dig(layer.values, *keys) is not None), None)
-
-
-# Types of values
-
-
-class ValueType(NamedTuple):
-    description: str
-    """Words that read on from "must be"."""
-    accepts: Callable[[Any], bool]
-    fix: str = ""
-    """Advice for a wrong value, where the description is not enough."""
-
-
-def one_of(*words: str) -> ValueType:
-    return ValueType(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
-
-
-def list_of(item_type: ValueType, description: str) -> ValueType:
-    return ValueType(description, lambda value: isinstance(value, list) and all(map(item_type.accepts, value)))
-
-
-def map_of(item_type: ValueType, description: str) -> ValueType:
-    return ValueType(description, lambda value: isinstance(value, dict) and all(map(item_type.accepts, value.values())))
-
-
-ANY = ValueType("anything", lambda value: True)
-TEXT = ValueType("a string", lambda value: isinstance(value, str))
-TEXTS = list_of(TEXT, "a list of strings")
-SWITCH = ValueType("true or false", lambda value: isinstance(value, bool))
-NUMBER = ValueType("a number", lambda value: type(value) in (int, float))

@@ -10,21 +10,10 @@ from whatloads.agents.claude_code import lookup_groups
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
-from whatloads.engine.settings import (
-    ANY,
-    NUMBER,
-    SWITCH,
-    TEXT,
-    TEXTS,
-    ValueType,
-    list_of,
-    map_of,
-    one_of,
-    read_or_ignore,
-    strongest_layer,
-)
+from whatloads.engine.settings import read_or_ignore, strongest_layer
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
+from whatloads.formats.value_types import ANY, NUMBER, SWITCH, TEXT, TEXTS, ValueType, list_of, map_of, one_of
 from whatloads.model import Code
 
 _OVERRIDE = one_of("on", "name-only", "user-invocable-only", "off")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from whatloads.engine.settings import ANY, SWITCH, TEXT, TEXTS, ValueType, list_of, map_of, one_of
 from whatloads.formats.settings import Settings, dig
+from whatloads.formats.value_types import ANY, SWITCH, TEXT, TEXTS, ValueType, list_of, map_of, one_of
 
 
 def _are_nicknames(value: Any) -> bool:

@@ -9,8 +9,8 @@ from whatloads.agents.codex.config import MOVE_TO_THE_TOP, Config, Layer, below_
 from whatloads.agents.codex.instructions import FALLBACKS_KEY
 from whatloads.agents.codex.prompt import BASE_FILE_KEY
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.settings import TEXT, TEXTS
 from whatloads.formats.settings import toml_1_1
+from whatloads.formats.value_types import TEXT, TEXTS
 from whatloads.model import Status
 
 _PROMPT_KEYS = (

@@ -20,10 +20,10 @@ from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files, read_all
-from whatloads.engine.settings import TEXTS
 from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
+from whatloads.formats.value_types import TEXTS
 from whatloads.model import AgentDefinition, Part
 
 _AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, document.parse, Decoding.UTF8)

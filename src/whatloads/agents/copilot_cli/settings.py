@@ -9,9 +9,10 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.interactive import is_interactive
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import exclude_all, matching_files
-from whatloads.engine.settings import TEXTS, name_unmodelled, read_or_ignore
+from whatloads.engine.settings import name_unmodelled, read_or_ignore
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key
+from whatloads.formats.value_types import TEXTS
 from whatloads.model import Code
 
 _USER_LISTS = ("skillDirectories", "disabledSkills")

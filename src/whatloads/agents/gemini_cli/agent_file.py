@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
 from whatloads.engine.problems import parse_errors
-from whatloads.engine.settings import NUMBER, TEXT, ValueType, map_of
 from whatloads.formats.front_matter import Header, ParseError, Value
 from whatloads.formats.text import as_utf8, is_utf16
+from whatloads.formats.value_types import NUMBER, TEXT, ValueType, map_of
 
 _TOOL = re.compile(
     r"\*|mcp_\*|mcp_[A-Za-z0-9.:-]+_(?:\*|(?!_*$)[A-Za-z0-9_.:-]+)|discovered_tool_.*"

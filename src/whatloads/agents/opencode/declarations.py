@@ -12,11 +12,11 @@ from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, ScannedFile, matching_files, read_all
-from whatloads.engine.settings import ValueType
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError, as_text
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import trim
+from whatloads.formats.value_types import ValueType
 from whatloads.model import Code, Status
 
 SETTINGS_ONLY = "its settings apply, but no agent or command that it defines is in the prompt now."

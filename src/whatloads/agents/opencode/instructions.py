@@ -13,10 +13,10 @@ from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
-from whatloads.engine.settings import TEXTS
 from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import BOM, as_utf8
+from whatloads.formats.value_types import TEXTS
 from whatloads.model import Code, Part, Status, UnmeasuredKind
 from whatloads.wording import series
 

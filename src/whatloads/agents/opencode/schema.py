@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from whatloads.engine.problems import parse_errors
-from whatloads.engine.settings import ANY, NUMBER, SWITCH, TEXT, TEXTS, ValueType, map_of, one_of
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
+from whatloads.formats.value_types import ANY, NUMBER, SWITCH, TEXT, TEXTS, ValueType, map_of, one_of
 
 _COLOR = re.compile("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info")
 
