@@ -215,7 +215,7 @@ def test_the_cut_of_a_tool_result_is_named(box):
     assert file_statuses["a/GEMINI.md"].status == "truncated"
     assert 6500 < file_statuses["a/GEMINI.md"].line < 6535
     assert file_statuses["a/b/GEMINI.md"].status == "excluded"
-    assert "never sent again" in file_statuses["a/b/GEMINI.md"].reason
+    assert "no later read sends it" in file_statuses["a/b/GEMINI.md"].reason
 
 
 @pytest.mark.parametrize(

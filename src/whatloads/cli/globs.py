@@ -29,7 +29,7 @@ def declare(flags: Flags) -> None:
         metavar="P",
         action="append",
         default=[],
-        help="try this pattern in place of the rules; repeats",
+        help="try this pattern instead of the rules; can be repeated",
     )
     flags.add_argument(
         "--all",

@@ -212,7 +212,7 @@ class ShowText:
             summarise=summarise,
             importance=lambda plugin: (plugin.status is Status.BROKEN, tokens[plugin.id]),
             least=broken_count,
-            most=min(len(tokens), _MOST_OF_A_KIND),
+            most=min(len(tokens), _MOST_OF_A_KIND),  # `tokens` has only the plugins that add text.
         )
 
     def _not_loaded(self) -> Page:

@@ -172,7 +172,7 @@ def _text_details(evidence: _FileEvidence, files: CopiedFiles) -> list[str]:
             details.append("other text is mixed into it")
     for extra in evidence.extras:
         subject = "an index" if extra.is_entry else "the prompt"
-        verb = "also holds" if evidence.matches else "holds"
+        verb = "also contains" if evidence.matches else "contains"
         detail = f"{subject} {verb} {_quote(extra.text)}"
         if extra.duplicates:
             detail += f", which {series(files.display_path(file.path) for file in extra.duplicates)} has too"

@@ -204,7 +204,7 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
             return full_name
     if not option:
         file = launch.settings.strongest_file("agent")
-        builder.notice(f'{file.name} names the agent "{name}", and none has that name.')
+        builder.notice(f'{file.name} names the agent "{name}", but no agent has that name.')
         if not switch:
             launch.settings.report_unknown_name(builder, "agent", "subagent", known)
     elif switch:

@@ -4,7 +4,7 @@ from whatloads.engine.agent import Combine, usual_group
 
 GLOBAL = usual_group("Global", Combine.FIRST, "The first that is not empty wins; it is never cut.")
 PROJECT = usual_group(
-    "Project", Combine.BUDGET, "One file per folder is sent, root first; together they have a size limit."
+    "Project", Combine.BUDGET, "Each folder's first file is sent, root first, up to a shared size limit."
 )
 MEMORY = usual_group(
     "Memory", Combine.ADD, "The summary loads if features.memories is on.", purpose="Codex's own notes on earlier chats"

@@ -47,7 +47,7 @@ class SkillUse:
         if disabled := self._named(name):
             why = f"{self._index.why_disabled[disabled[0].name]}."
         else:
-            why = f"none has that name. {did_you_mean(name, self._index.catalog.names)}"
+            why = f"no skill has that name. {did_you_mean(name, self._index.catalog.names)}"
         builder.notice(f'The skill "{name}" is not preloaded, because {why}'.rstrip(), agent_file)
         return []
 

@@ -95,7 +95,7 @@ def _check_preloaded_skills(builder: ContextBuilder, agent: CustomAgent, skills:
     """A name that resembles no skill may be that of one which only other people have."""
     for name in agent.header.strings("skills") or ():
         if not skills.exists_in_any_case(name) and (similar := nearest(name, skills.names)):
-            effect, cause = f"The skill `{name}` is not preloaded", "none has that name"
+            effect, cause = f"The skill `{name}` is not preloaded", "no skill has that name"
             line = agent.header.lines["skills"]
             authors.report(
                 builder,

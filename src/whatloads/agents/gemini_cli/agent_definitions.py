@@ -162,7 +162,7 @@ def _check_variables(recorder: Recorder, subagents: list[AgentFileDefinition]) -
     for subagent in subagents:
         if variable := _UNKNOWN_VARIABLE.search(subagent.body):
             effect = "This agent fails whenever it is dispatched"
-            cause = f"`{variable[0]}` in its body is read as a variable, and none has that name"
+            cause = f"`{variable[0]}` in its body is read as a variable, but no variable has that name"
             line = max(lines_matching(recorder, subagent.path, re.compile(re.escape(variable[0]))), default=None)
             fix = "Write it without the braces or without the `$`."
             recorder.report(

@@ -134,7 +134,7 @@ def _cut(
     if not kept and not piece.follows_an_import:
         reason = f"{_LIMIT}, and its text comes after the cut"
         if trigger:
-            reason += f"; reading {recorder.show(trigger)} marks it as loaded, so it is never sent again"
+            reason += f"; reading {recorder.show(trigger)} marks it as loaded, so no later read sends it"
             _report_loss(recorder, piece.path, trigger, "all of it is lost", line=1, never_fits=never_fits)
         recorder.set_status(piece.path, Status.EXCLUDED, f"{reason}.", cause=trigger, text=piece.whole_text)
         return []
@@ -158,7 +158,8 @@ def _report_loss(recorder: Recorder, path: str, trigger: str, lost: str, *, line
         recorder.report(Code.TRUNCATED, path, "size", effect, fix, cause=cause, line=line)
     else:
         effect = (
-            f"If the first file read below it is {recorder.show(trigger)}, {_LIMIT}: {lost}, and is never sent again"
+            f"If the first file read below it is {recorder.show(trigger)}, {_LIMIT}: {lost}, and no later read "
+            "sends the missing text"
         )
         fix = "Import what must not be lost from the root's GEMINI.md."
         recorder.report(Code.TRUNCATED, path, "long-read", effect, fix, line=line, hint=True, related=trigger)

@@ -20,7 +20,7 @@ from whatloads.formats.value_types import TEXTS
 from whatloads.model import Code, Part, Status, UnmeasuredKind
 from whatloads.wording import series
 
-EMPTY_FILE = "it is empty, but it still ends the search."
+EMPTY_FILE = "it is empty, but it still shadows any file that OpenCode would read in its place."
 _MENTION = re.compile(r"(?<!\S)@([\w~./-]+\w)")
 _SCOPE_KEY = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
 

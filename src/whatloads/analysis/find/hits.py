@@ -260,7 +260,7 @@ class HitFinder:
         if occurrence in file.in_front_matter:
             index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
             if index_cut and file.key_at(occurrence) in ("description", "when_to_use"):
-                return _lost(Cause.CUT, f"the index is cut before it: {index_cut}.")
+                return _lost(Cause.CUT, f"its index entry is cut before it: {index_cut}.")
             return _lost(Cause.FRONT_MATTER, "it is in the front matter, and this line of it is not sent.")
         if not sends_its_text:
             reason = file_status.reason if file_status else "it is not sent."
