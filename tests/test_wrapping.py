@@ -59,9 +59,12 @@ def test_each_line_closes_its_own_colour(terminal, capsys, monkeypatch):
     assert capsys.readouterr().out == "one \x1b[2mtwo\x1b[0m\n\x1b[2mthree\x1b[0m.\n"
 
 
-def test_wrapping_never_puts_a_workflow_command_at_the_start_of_a_line(terminal, capsys):
-    terminal(12)
-    log_rows(paragraph("0123456789 ::error::x"), Row(["0123456789 "], ["::error::y"]))
+@pytest.mark.parametrize("write", [print_rows, log_rows])
+@pytest.mark.parametrize("space", ["", "\u00a0", "\u3000"])
+def test_no_line_begins_with_a_workflow_command(write, space, terminal, capsys):
+    terminal(14)
+    command = f"{space}::error::x"
+    write(paragraph(f"0123456789 {command}"), Row(["0123456789 "], [command]), Row([f"  {command}"]))
     out = capsys.readouterr().out
-    assert out.count("::error::") == 2
+    assert out.count("::error::") == 3
     assert not any(line.lstrip().startswith("::") for line in out.splitlines())

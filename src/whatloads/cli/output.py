@@ -31,8 +31,9 @@ _ANSI_CODES = {
 }
 # GitHub's runner obeys `##[name]` anywhere in a line, and Azure's obeys `##vso[name]`.
 _WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
-# A line never breaks before `::`, which GitHub's runner obeys at the start of a line.
-_WORD_WITH_ITS_GAP = re.compile(r" *[^ ]+(?: +::[^ ]*)*")
+# GitHub's runner also obeys `::` at the start of a line, after any white space.
+_BEFORE_LEADING_COLONS = re.compile(r"^\s*(?=::)")
+_WORD_WITH_ITS_GAP = re.compile(r" *[^ ]+")
 
 
 class Styled(NamedTuple):
@@ -99,7 +100,7 @@ def height(row: Row, width: int) -> int:
 def log_line(*spans: Span) -> None:
     """Print a line that quotes the repository and may end up in a CI log.
 
-    Unlike `line`, it also escapes a leading `::`, spells out invisible characters and shortens very long text.
+    Unlike `line`, it also spells out invisible characters and shortens very long text.
     """
     line(*_inert(spans))
 
@@ -202,7 +203,7 @@ def _wrap(row: Row, width: int) -> list[list[Styled]]:
         column_on_new_line = indent + _cell_width(bare_word)
         # A word that is too long for any line stays where it is, unless this line is already full.
         helps_to_break = column_on_new_line <= width or column - _cell_width(bare_word) >= width
-        if column > width and helps_to_break and not bare_word.startswith("::"):
+        if column > width and helps_to_break:
             lines.append([*prefix, *_slice(spans, line_start, word.start())])
             prefix, line_start, column = [Styled(" " * indent, "")], word.end() - len(bare_word), column_on_new_line
     return [*lines, [*prefix, *_slice(spans, line_start, len(text))]]
@@ -233,7 +234,7 @@ def _write_line(stream: TextIO, spans: Sequence[Styled]) -> None:
 
 
 def _disarm_workflow_commands(text: str) -> str:
-    return _WORKFLOW_COMMAND.sub(r"##\\", text)
+    return _BEFORE_LEADING_COLONS.sub(r"\g<0>\\", _WORKFLOW_COMMAND.sub(r"##\\", text))
 
 
 def _write(stream: TextIO, text: str) -> None:
