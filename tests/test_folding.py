@@ -81,6 +81,15 @@ def test_a_folded_list_keeps_its_largest_entries_and_still_adds_up(run):
     assert f"{120 - len(entries[:-1])} more files (--all lists them)" in index[-1]
 
 
+def test_the_largest_waiting_rule_is_shown_on_a_crowded_page(run, box):
+    patterns = [f"packages/some-long-package-name-{number}/**" for number in range(8)]
+    box.write({".claude/rules/huge.md": with_header("A rule. " * 500, paths=json.dumps(patterns))})
+    box.write({f".claude/rules/always-{number}.md": "Some words." for number in range(60)})
+    output = run("show", *(f"--attach=src/area{number}/new.ts" for number in range(20)), columns=80)
+    assert "waiting   .claude/rules/huge.md" in output.out
+    assert len(screen_lines(output, 80)) <= 50
+
+
 def test_an_import_is_never_shown_without_its_importer(run, box):
     box.write({f".claude/rules/always-{number}.md": "Some words. " * 20 for number in range(60)})
     box.write({"CLAUDE.md": "@large.md", "large.md": "Many words. " * 500})

@@ -48,6 +48,8 @@ class Listing(Generic[T]):
     """Whether even the folded list is in the order of `items`."""
     least: int = 0
     """This many items are shown even if the output gets too long."""
+    goes_first: bool = False
+    """Whether the most important item gets room, if it fits, before the lists begin to take turns."""
     most: int | None = None
     """No more than this many are shown even if there is room, except that a single item is not folded."""
     share: int = 1
@@ -151,20 +153,29 @@ def _counts_that_fit(page: Page) -> dict[Listing[Any], int]:
     counts = {listing: min(listing.least, len(listing.items)) for listing in listings}
     heights = {listing: _height(listing.rows(counts[listing])) for listing in listings}
     room = MAX_LINES - _height(block for block in page if isinstance(block, Row))
+
+    def add_item(listing: Listing[Any]) -> bool:
+        """Show one more item of a list, and return whether that was possible."""
+        if not listing.allows(counts[listing] + 1):
+            return False
+        new_height = _height(listing.rows(counts[listing] + 1))
+        growth = new_height - heights[listing]
+        if growth > 0 and sum(heights.values()) + growth > room:
+            return False
+        counts[listing] += 1
+        heights[listing] = new_height
+        return True
+
+    for listing in listings:
+        if listing.goes_first:
+            add_item(listing)
     turns = [listing for listing in listings for _ in range(listing.share)]
     turns.sort(key=lambda listing: listing.share, reverse=True)
     has_grown = True
     while has_grown:
         has_grown = False
         for listing in turns:
-            if not listing.allows(counts[listing] + 1):
-                continue
-            new_height = _height(listing.rows(counts[listing] + 1))
-            growth = new_height - heights[listing]
-            if growth <= 0 or sum(heights.values()) + growth <= room:
-                counts[listing] += 1
-                heights[listing] = new_height
-                has_grown = True
+            has_grown |= add_item(listing)
     return counts
 
 

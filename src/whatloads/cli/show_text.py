@@ -237,6 +237,7 @@ class ShowText:
             rows_of=self._file_rows,
             summarise=_summarise_files,
             importance=_length,
+            goes_first=any(file.status is Status.WAITING for file in files),
             most=most,
             share=share,
         )
