@@ -45,6 +45,7 @@ from whatloads.formats import front_matter, markdown, settings
 from whatloads.formats.globs import dialects
 from whatloads.formats.globs import engine as glob_engine
 from whatloads.formats.globs.plain import Bare
+from whatloads.formats.value_types import ValueType
 from whatloads.globs import coverage
 from whatloads.model import Status
 from whatloads.presentation.signs import GLYPHS, MEANINGS
@@ -208,7 +209,7 @@ def _finding_codes() -> Iterator[str]:
         yield f"- `{code}`{severity}: {_escaped(meaning)}"
 
 
-def _config_keys(value_types: Mapping[str, config._ValueType], meanings: Mapping[str, str]) -> Iterator[str]:
+def _config_keys(value_types: Mapping[str, ValueType], meanings: Mapping[str, str]) -> Iterator[str]:
     rows = []
     for key, value_type in value_types.items():
         first_sentence = value_type.description.partition(". ")[0]
