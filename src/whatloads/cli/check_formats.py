@@ -9,7 +9,7 @@ from whatloads.checks.check_run import CheckRun
 from whatloads.checks.codes import ABOUT, ERRORS
 from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.cli.common import notice_json
-from whatloads.cli.output import JsonObject, line
+from whatloads.cli.output import JsonObject, as_workflow_command
 from whatloads.config import Limits
 from whatloads.formats.text import visible_line
 from whatloads.formats.tokens import TOKENIZER
@@ -155,7 +155,7 @@ def print_github_annotation(finding: Finding) -> None:
     # The log shows only the message, so the message names the file too.
     sentences = [f"{finding.place}: {finding.message}", *_fix_and_agents(finding)]
     message = "\n".join(visible_line(sentence) for sentence in sentences)
-    line(f"::{_GITHUB_LEVELS[finding.severity]} {written_properties}::{_escape_github_message(message)}")
+    as_workflow_command(f"::{_GITHUB_LEVELS[finding.severity]} {written_properties}::{_escape_github_message(message)}")
 
 
 def _escape_github_message(text: str) -> str:

@@ -141,6 +141,11 @@ def as_bare_json(value: JsonObject) -> None:
     _write(sys.stdout, _WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
 
 
+def as_workflow_command(command: str) -> None:
+    """Print a line that GitHub's runner is meant to obey. The caller has escaped its properties and its message."""
+    _write(sys.stdout, _disarm_workflow_commands(visible_line(command)).rstrip() + "\n")
+
+
 def as_markdown(text: str) -> None:
     """Print Markdown. A pipe or a file gets UTF-8 whatever the system's code page, because renderers expect that."""
     as_prompt("".join(visible_line(row).rstrip() + "\n" for row in text.split("\n")))
@@ -230,11 +235,12 @@ def _write_line(stream: TextIO, spans: Sequence[Styled]) -> None:
     pieces = []
     for text, style in spans:
         pieces.append(f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m" if use_colour and style and text else text)
-    _write(stream, _disarm_workflow_commands("".join(pieces)).rstrip() + "\n")
+    escaped = _BEFORE_LEADING_COLONS.sub(r"\g<0>\\", "".join(pieces))
+    _write(stream, _disarm_workflow_commands(escaped).rstrip() + "\n")
 
 
 def _disarm_workflow_commands(text: str) -> str:
-    return _BEFORE_LEADING_COLONS.sub(r"\g<0>\\", _WORKFLOW_COMMAND.sub(r"##\\", text))
+    return _WORKFLOW_COMMAND.sub(r"##\\", text)
 
 
 def _write(stream: TextIO, text: str) -> None:
