@@ -1,10 +1,13 @@
 """What a newcomer sees first: the three figures, the keys to the tabs, and a preview that follows the cursor."""
 
+from pathlib import Path
+
 import pytest
 from sandbox import with_header
 from scenes import NARROW, WIDE, context, on, press, reason, running, screen_text, summarised
 
 from whatloads.checks.audit import audit
+from whatloads.formats.tokens import count_tokens
 from whatloads.tui.tabs import Tab
 
 FILES = {
@@ -96,6 +99,19 @@ async def test_the_preview_has_the_text_of_no_other_file_than_the_selected_one(b
                 assert shown <= {selection.path}, selection
                 files_seen |= shown
         assert files_seen
+
+
+async def test_passing_over_a_file_shows_no_secret_and_counts_no_placeholder(box):
+    servers = '{"mcpServers": {"db": {"command": "run", "env": {"KEY": "hunter2"}}}}'
+    files = {".env": "KEY=hunter2", "link.txt": Path(".env"), ".mcp.json": servers, "a.bin": b"\0", "a.ts": "let a;"}
+    async with running(on(box, files)) as (app, pilot):
+        figures = {}
+        for _ in files:
+            await press(pilot, "down")
+            assert "hunter2" not in previewed(app)
+            figures[app.main.selection.path] = app.main.panes.preview.document.blocks[0].figure
+    counted = {path: str(count_tokens(files[path])) for path in (".mcp.json", "a.ts")}
+    assert figures == {".env": "", "link.txt": "", "a.bin": "", **counted}
 
 
 async def test_a_key_shows_the_selection_within_the_whole_prompt(box):

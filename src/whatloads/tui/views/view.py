@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whatloads.analysis.support import preview_text
+from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
+from whatloads.formats.credentials import looks_secret
+from whatloads.formats.secrets import without_declarations
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, Owner, Status
@@ -68,8 +70,14 @@ def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
 
 
 def on_disk(path: str, context: Context, disk: Disk) -> Block:
-    text = preview_text(disk, context.naming.locate(path))
-    return outside_prompt(path, f"{path}, not in the prompt", "(no text to show)" if text is None else text)
+    """Return a file as it is saved. The cursor may only be passing over it, so secrets stay off the screen."""
+    heading, absolute = f"{path}, not in the prompt", context.naming.locate(path)
+    if looks_secret(path) or looks_secret(context.naming.show(disk.real(absolute))):
+        return Block(path, "(This file is not shown, because its name says that it holds secrets.)", "dim", heading)
+    text = file_text(disk, absolute)
+    if text is None:
+        return Block(path, "(no text to show)", "dim", heading)
+    return Block(path, without_declarations(absolute, text), "dim", heading, f"{count_tokens(text):,}")
 
 
 def outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Block:
