@@ -1,5 +1,6 @@
 """What a newcomer sees first: the three figures, the keys to the tabs, and a preview that follows the cursor."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from scenes import NARROW, WIDE, context, on, press, reason, running, screen_tex
 
 from whatloads.checks.audit import audit
 from whatloads.formats.tokens import count_tokens
+from whatloads.live import extras
+from whatloads.model import LimitHit
 from whatloads.tui.tabs import Tab
 
 FILES = {
@@ -56,6 +59,55 @@ async def test_the_figures_follow_a_save(box):
         await summarised(pilot)
         assert "1 finding " in header(app)
         assert f"Worst case ≈{context(app).tokens} " in header(app)
+
+
+async def test_a_broken_configuration_marks_the_figures_as_out_of_date_until_it_is_fixed(box):
+    async with running(on(box, {"CLAUDE.md": "Text."})) as (app, pilot):
+        await summarised(pilot)
+        for configuration, pending_count in (("budget = [", 2), ("", 0)):
+            box.write({".whatloads.toml": configuration})
+            app.main.worker.report_changes({box.path(".whatloads.toml")})
+            await summarised(pilot)
+            assert header(app).count("…") == pending_count
+
+
+async def test_the_figures_follow_a_what_if_and_outlast_a_rejected_scenario(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        await summarised(pilot)
+        at_first = app.main.snapshot.worst_case.costs[0].worst
+        app.main.edit_scenario(lambda scenario: replace(scenario, without=(box.path(".claude/rules/web.md"),)))
+        await summarised(pilot)
+        assert context(app).tokens < at_first
+        assert f"Worst case ≈{context(app).tokens} " in header(app)
+        app.main.edit_scenario(lambda scenario: replace(scenario, subagent="nobody"))
+        await summarised(pilot)
+        assert context(app).scenario.subagent is None
+        assert f"Worst case ≈{context(app).tokens} " in header(app)
+
+
+async def test_the_figures_are_out_of_date_while_a_pattern_is_edited(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        await summarised(pilot)
+        at_first = header(app)
+        await press(pilot, "asterisk", "enter", *"web/**")
+        assert context(app).scenario.drafts
+        assert header(app).count("…") == 2
+        await press(pilot, "escape")
+        await summarised(pilot)
+        assert header(app).partition("$")[2] == at_first.partition("$")[2]
+
+
+async def test_a_worst_case_that_hit_a_limit_is_marked_as_incomplete(box, monkeypatch):
+    find_worst_case = extras.find_worst_case
+    limits_hit = (LimitHit("web", "it is too deep"),)
+    monkeypatch.setattr(extras, "find_worst_case", lambda *args: replace(find_worst_case(*args), limits_hit=limits_hit))
+    async with running(on(box, FILES)) as (app, pilot):
+        await summarised(pilot)
+        await press(pilot, "dollar_sign")
+        figure = f"≈{app.main.snapshot.worst_case.costs[0].worst}+"
+        assert figure in header(app)
+        assert app.main.tab_pane.outline.current.figures == (figure,)
+        assert "it is too deep" in reason(app)
 
 
 @pytest.mark.parametrize("size", [WIDE, NARROW, (50, 14)])

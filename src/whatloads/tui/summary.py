@@ -60,7 +60,7 @@ class Summary:
             return Content.styled(f"{label}unknown", _MUTED)
         worst = worst_case.costs[0]
         figure = about(worst.worst) + ("+" if worst_case.limits_hit else chat_text.more_mark(self.context))
-        if not self.snapshot.is_worst_case_current:
+        if self.snapshot.blocking_error or not self.snapshot.is_worst_case_current:
             return Content.styled(f"{label}{figure}{_PENDING}", _MUTED)
         cause = ""
         if self.detail >= Detail.ATTACHMENT and worst.attachment:
@@ -72,7 +72,7 @@ class Summary:
         if audit is None:
             return Content.styled("Findings unknown" if self.snapshot.audit_error else f"Findings {_PENDING}", _MUTED)
         count = plural(len(audit.findings), "finding") if audit.findings else "No findings"
-        if not self.snapshot.is_audit_current:
+        if self.snapshot.blocking_error or not self.snapshot.is_audit_current:
             return Content.styled(count + _PENDING, _MUTED)
         if not audit.findings:
             return Content.styled(count, "$text-success")

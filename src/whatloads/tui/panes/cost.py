@@ -70,7 +70,8 @@ class Cost(FileLinkPane):
             return self._group(_heading(_WORST_CASE, worst_case.error, note="unknown"), ())
         worst = worst_case.costs[0]
         sentences = [_cost_sentence(worst), *(f"{hit.path}: {hit.effect}." for hit in worst_case.limits_hit)]
-        heading = _heading(_WORST_CASE, " ".join(sentences), about(worst.worst), note=_circumstances(worst))
+        figure = about(worst.worst) + ("+" if worst_case.limits_hit else "")
+        heading = _heading(_WORST_CASE, " ".join(sentences), figure, note=_circumstances(worst))
         rows = self._matching(map(_working_directory_row, worst_case.costs))
         return self._group(heading, rows, starts_open=False)
 
