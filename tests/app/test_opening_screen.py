@@ -1,5 +1,6 @@
 """What a newcomer sees first: the three figures, the keys to the tabs, and a preview that follows the cursor."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -164,6 +165,13 @@ async def test_passing_over_a_file_shows_no_secret_and_counts_no_placeholder(box
             figures[app.main.selection.path] = app.main.panes.preview.document.blocks[0].figure
     counted = {path: str(count_tokens(files[path])) for path in (".mcp.json", "a.ts")}
     assert figures == {".env": "", "link.txt": "", "a.bin": "", **counted}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no line break in a name")
+async def test_a_folder_lists_each_instruction_file_on_one_line(box):
+    async with running(on(box, {".claude/rules/a\nb.md": "One.", ".claude/rules/c.md": "Two."})) as (app, pilot):
+        await press(pilot, "down")
+        assert [line.split()[:2] for line in previewed(app).splitlines()] == [["●", "loaded"]] * 2
 
 
 async def test_a_key_shows_the_selection_within_the_whole_prompt(box):

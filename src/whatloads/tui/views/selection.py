@@ -9,6 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis.chat_losses import kind_of
 from whatloads.analysis.descriptions import description_of
 from whatloads.disk.disk import Disk
+from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
 from whatloads.presentation import chat_text
@@ -140,8 +141,9 @@ def _folder(folder: str, context: Context) -> View:
     )
     is_working_dir = context.naming.locate(folder) == context.scenario.working_dir
     hint = "It is the working directory." if is_working_dir else "In Files, d makes it the working directory."
-    lines = (f"{GLYPHS[file.status]} {file.status:<9} {paths.relative(file.path, folder)}\n" for file in inside)
-    blocks = [Block(folder, "".join(lines), "dim", f"{folder}/")] if inside else None
+    lines = (f"{GLYPHS[file.status]} {file.status:<9} {paths.relative(file.path, folder)}" for file in inside)
+    listing = "".join(f"{visible_line(line)}\n" for line in lines)
+    blocks = [Block(folder, listing, "dim", f"{folder}/")] if inside else None
     return View(f"{contents} {hint}", blocks=blocks, caption="")
 
 
