@@ -47,7 +47,7 @@ from whatloads.formats.globs import engine as glob_engine
 from whatloads.formats.globs.plain import Bare
 from whatloads.formats.value_types import ValueType
 from whatloads.globs import coverage
-from whatloads.model import Status
+from whatloads.model import Evidence, Status
 from whatloads.presentation.signs import GLYPHS, MEANINGS
 from whatloads.tui.keys import SCREEN_BINDINGS
 from whatloads.tui.panes.attached import Attached
@@ -328,14 +328,10 @@ def _limits() -> Iterator[str]:
 
 
 def _agents() -> Iterator[str]:
-    described = {profile.id for profile in shipped.profiles()}
     rows = []
     for agent in AGENTS.values():
-        if agent.id in described:
-            page = f"others.md#{agent.name.lower().replace(' ', '-')}"
-        else:
-            page = f"{family_of(agent.id) or agent.id}.md"
-        rows.append([f"[{agent.name}]({page})", f"`{agent.id}`", agent.version, agent.evidence])
+        link = f"[{agent.name}]({family_of(agent.id) or agent.id}.md)"
+        rows.append([link, f"`{agent.id}`", agent.version, agent.evidence])
     return _table(["Agent", "Id", "Version", "Evidence"], rows)
 
 
@@ -384,20 +380,34 @@ _BARE = {
     Bare.ANYWHERE: "`*.ts` matches in every folder.",
     Bare.PREFIX: "They match at any depth, unless they start with `./` or `../`.",
 }
+_EVIDENCE = {
+    Evidence.RECORDED: "The real agent was run, and its requests were recorded.",
+    Evidence.SOURCE: "This agent was not run; the rules come from its source code.",
+    Evidence.DOCUMENTED: "This agent was not run; the rules come from its documentation.",
+}
 
 
-def _described_agents() -> Iterator[str]:
-    for profile in shipped.profiles():
-        agent = shipped.description(profile.id)
-        yield from (f"## {agent.name}", "", *agent.about)
-        if agent.owns:
-            yield f"It is detected by {_code(agent.owns, 'or')}."
-        yield from (f"[Full description](../../src/whatloads/agents/{agent.id}.toml).", "")
-        for number, step in enumerate(agent.steps, 1):
-            yield f"{number}. {' '.join(_step(agent, step))}"
-        if remarks := list(_remarks(agent)):
-            yield from ("", *remarks)
-        yield ""
+def _described_agent(agent_id: str) -> Iterator[str]:
+    agent = shipped.description(agent_id)
+    yield from (f"# {agent.name}", "", _EVIDENCE[agent.evidence], *agent.about)
+    if agent.owns:
+        yield f"whatloads detects it by {_code(agent.owns, 'or')}."
+    else:
+        yield f"It has no files of its own, so name it with `--agent {agent.id}`."
+    yield from ("", "## What loads", "")
+    for number, step in enumerate(agent.steps, 1):
+        yield f"{number}. {' '.join(_step(agent, step))}"
+    yield from ("", "The index explains [this notation](README.md#described-agents).")
+    yield from _section("Options and notes", _remarks(agent))
+    assumptions = [*agent.assumptions, *(sentence for step in agent.steps for sentence in step.assumed.values())]
+    yield from _section("Assumptions", map(_escaped, dict.fromkeys(assumptions)))
+    description = f"[{agent.id}.toml](../../src/whatloads/agents/{agent.id}.toml)"
+    yield from _section("Sources", [description, *(f"<{link}>" for link in agent.links)])
+
+
+def _section(title: str, items: Iterable[str]) -> list[str]:
+    bullets = [f"- {item}" for item in items]
+    return ["", f"## {title}", "", *bullets] if bullets else []
 
 
 def _step(agent: Description, step: Step) -> Iterator[str]:
@@ -474,7 +484,7 @@ _GENERATORS: Mapping[str, Callable[..., Iterable[str]]] = {
     "agents": _agents,
     "command": _command,
     "config-keys": lambda: _config_keys(config._TOP_LEVEL_KEYS, _CONFIG_MEANINGS),
-    "described-agents": _described_agents,
+    "described-agent": _described_agent,
     "expect-keys": lambda: _config_keys(config._EXPECT_KEYS, _EXPECT_MEANINGS),
     "finding-codes": _finding_codes,
     "glob-dialects": _glob_dialects,
@@ -485,6 +495,17 @@ _GENERATORS: Mapping[str, Callable[..., Iterable[str]]] = {
     "statuses": _statuses,
 }
 
+
+def _add_pages_of_new_agents() -> None:
+    for profile in shipped.profiles():
+        path = DOCS / "agents" / f"{profile.id}.md"
+        if not path.exists():
+            path.write_text(
+                f"<!-- generated: described-agent {profile.id} -->\n<!-- /generated -->\n", encoding="utf-8"
+            )
+
+
 if __name__ == "__main__":
+    _add_pages_of_new_agents()
     for path in DOCS.rglob("*.md"):
         path.write_text(regenerated(path.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
