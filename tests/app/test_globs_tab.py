@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from scenes import NARROW, context, press, running, screen_text
+from scenes import NARROW, context, press, running, screen_text, summarised
 
 from whatloads.globs.workbench import Workbench
 from whatloads.tui.app import Inspector
@@ -227,3 +227,17 @@ async def test_a_long_list_of_files_is_grouped(app, box):
         await retype(pilot, "**/*.cs")
         assert shows(app, r"\*Tests\.cs +12")
         assert "Case0Tests.cs" not in screen_text(app)
+
+
+async def test_a_rule_that_misses_its_files_is_marked_and_one_key_corrects_it(box):
+    rule = ".claude/rules/api-tests.md"
+    tests = {f"Tests/Orders/Order{number}Tests.cs": "" for number in range(6)}
+    box.write({rule: "---\npaths: '**/Tests/*.cs'\n---\nText.\n", "Tests/Helper.cs": "", **tests})
+    async with running(Inspector(*box.ask("claude-code"), watch=False)) as (app, pilot):
+        await press(pilot, "asterisk")
+        await summarised(pilot)
+        assert shows(app, r"api-tests\.md .* misses files")
+        await press(pilot, "enter", "tab", "enter", "enter")
+        await summarised(pilot)
+        assert "**/Tests/**/*.cs" in Path(box.path(rule)).read_text(encoding="utf-8")
+        assert "misses files" not in screen_text(app)

@@ -11,4 +11,6 @@ def test_scene(snap_compare, name):
 
 
 def test_an_empty_project(snap_compare):
-    assert snap_compare(scenes.demo_app({"shop/README.md": ""}), terminal_size=scenes.WIDE, run_before=scenes.settle)
+    assert snap_compare(
+        scenes.demo_app({"shop/README.md": ""}), terminal_size=scenes.WIDE, run_before=scenes.summarised
+    )

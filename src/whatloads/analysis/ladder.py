@@ -11,7 +11,7 @@ from itertools import groupby
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.engine.agent import LookupGroup
+from whatloads.engine.agent import Holds, LookupGroup
 from whatloads.formats.globs.engine import translate
 from whatloads.model import Context, FileStatus, Lookup, Owner, Part, Status
 
@@ -113,7 +113,12 @@ def ladder_of(context: Context) -> Ladder:
 
 def runs(locations: Sequence[Location]) -> Iterator[Sequence[Location]]:
     """Yield the locations for each row. A run of empty locations shares a row, so that the list fits a page."""
-    for is_empty, run in groupby(locations, lambda location: location.is_empty):
+
+    def kind_of(location: Location) -> tuple[bool, bool]:
+        # The repository's own instruction files are what people look for, so they do not hide among those above it.
+        return location.is_empty, location.group.holds is Holds.INSTRUCTIONS and paths.is_outside(location.lookup.path)
+
+    for (is_empty, _), run in groupby(locations, kind_of):
         if is_empty:
             yield list(run)
         else:

@@ -90,7 +90,6 @@ def _parse_toml(data: bytes, loads: Callable[[str], Settings]) -> Settings | Par
         # Before Python 3.14, tomllib gives the line only in its message.
         message = str(error).partition(" (at ")[0]
         match = re.search(r"\(at line (\d+), column (\d+)", str(error))
-        line = int(match[1]) if match else None
         line, column = (int(match[1]), int(match[2])) if match else (None, 0)
         hidden_cause = _hidden_cause(text, line, column) if line else None
         return ParseError(line, f"not TOML ({hidden_cause or message.lower()})")

@@ -18,6 +18,7 @@ from whatloads.globs import coverage, rules
 from whatloads.globs.advice.dead_patterns import FixCache, diagnose
 from whatloads.globs.advice.from_files import suggest
 from whatloads.globs.advice.missed_file import explain
+from whatloads.globs.advice.near_misses import missed_targets
 from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.coverage import Coverage
 from whatloads.globs.file_groups import MOST_UNGROUPED, FileGrouper
@@ -192,16 +193,29 @@ class Workbench:
         self._stop_if_asked()
         readers = [] if draft.is_blank else [reader.reread(rule_path, trial.data) for reader in self._readers]
         by_agent = self._compare_agents(readers)
+        corrections: tuple[PatternSuggestion, ...] = ()
         self._stop_if_asked()
-        corrections = _distinct(self._corrections(draft, rule, attached)) if draft.patterns else ()
+        if draft.patterns:
+            # Without a file that the user has named, one that the rule seems to be about stands in.
+            wanted_files = [path for path in (draft.probe, *attached) if path] or self._missed_files(readers)
+            corrections = _distinct(self._corrections(draft, rule, wanted_files))
         self._stop_if_asked()
         suggestions = tuple(suggest(index, rule.dialect, rule.base, attached))
         return replace(trial, by_agent=by_agent, corrections=corrections, suggestions=suggestions, is_complete=True)
 
-    def _corrections(self, draft: Draft, rule: Rule, attached: list[str]) -> Iterator[PatternSuggestion]:
+    def _missed_files(self, readers: list[Rule]) -> list[str]:
+        if not readers:
+            return []
         index = self._results.index
-        wanted_files = list(dict.fromkeys(path for path in (draft.probe, *attached) if path))
-        for path in wanted_files[:_MOST_EXPLAINED_FILES]:
+        try:
+            targets = list(missed_targets(index, readers[0], is_skipped=lambda _: False))
+        except GlobError:
+            return []
+        return [paths.relative(target.miss.file, index.root) for target in targets]
+
+    def _corrections(self, draft: Draft, rule: Rule, wanted_files: list[str]) -> Iterator[PatternSuggestion]:
+        index = self._results.index
+        for path in list(dict.fromkeys(wanted_files))[:_MOST_EXPLAINED_FILES]:
             if suggestions := explain(index, rule.dialect, draft.patterns, rule.base, path):
                 best, *others = suggestions
                 yield best._replace(reason=f"Misses {path}: {best.reason}")

@@ -111,7 +111,7 @@ def _describe_imports_or_link(context: Context, location: Location, quote: Quote
     if file_status.cause and any(part.depth for part in context.parts_of(file_status.path)):
         return f"as an import of {quote(file_status.cause)}"
     if file_status.link:
-        return f"through the symlink {quote(file_status.link)}"
+        return f"but only through the symlink {quote(file_status.link)}"
     return ""
 
 

@@ -4,6 +4,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 _ALWAYS_SHOWN = ("focus_attached", "help", "app.quit")
+_DROPPED_FIRST = ("toggle_fold", "copy(False)")
 
 
 class Footer(Widget):
@@ -23,6 +24,7 @@ class Footer(Widget):
         if self.screen.has_class("-attaching"):
             hints.pop("focus_attached", None)
         droppable = [action for action in hints if action not in _ALWAYS_SHOWN]
+        droppable.sort(key=lambda action: action in _DROPPED_FIRST)
         while droppable and sum(hint.cell_length + 1 for hint in hints.values()) > self.size.width + 1:
             del hints[droppable.pop()]
         return Content(" ").join(hints.values())

@@ -134,7 +134,9 @@ class Header(Widget):
         """Show the working directory and the agent, and then each fact about the scenario that fits whole."""
         is_narrow = self.screen.has_class("-narrow")
         agent = self._with_key("agent", Content.assemble("Agent ", (f"{AGENTS[context.agent].name} ▾", "bold")))
-        notices = _notices_text(len(context.warnings), is_narrow=is_narrow)
+        notices = Content("")
+        if context.warnings:
+            notices = self._with_key("notices", Content(plural(len(context.warnings), "notice")))
         watch_state = self._watch_state_text(is_narrow=is_narrow)
         room = self.size.width - _width_of(agent, notices, self._verification.shown, watch_state)
         if not is_narrow:
@@ -210,12 +212,6 @@ class Header(Widget):
         if self.snapshot.changed_at and not is_narrow:
             label += time.strftime(" %H:%M:%S", time.localtime(self.snapshot.changed_at))
         return Content.assemble(("●", "$text-success"), (label, "$text-muted"))
-
-
-def _notices_text(count: int, *, is_narrow: bool) -> Content:
-    if not count:
-        return Content("")
-    return Content(f"⚠ {count if is_narrow else plural(count, 'notice')}")
 
 
 def _chat_text(context: Context, losses: ChatLosses | None) -> Content:

@@ -300,6 +300,8 @@ class MainScreen(Screen[None]):
             self.activate(pane)
         if is_switch and tab is Tab.LADDER and self.selection.file:
             pane.reveal(self.selection.file)
+        if is_switch and not any(row.selection for row in pane.outline.rows):
+            self.selection = Selection("text")  # Until the rows arrive, the last tab's selection would stay on show.
         pane.take_focus()
 
     def focus_pane(self, pane: Pane) -> None:

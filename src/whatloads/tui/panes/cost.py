@@ -16,7 +16,7 @@ from whatloads.wording import plural, series
 _WORST_CASE = "Worst case"
 _ABOUT_THE_WORST_CASE = "The worst case is the most expensive chat with one file attached, in any working directory."
 _ACTIONS = {
-    SuggestionKind.SCOPE_RULE: "give it patterns",
+    SuggestionKind.SCOPE_RULE: "add a pattern",
     SuggestionKind.NARROW_PATTERN: "narrow a pattern",
     SuggestionKind.SHORTEN_DESCRIPTIONS: "shorten descriptions",
     SuggestionKind.MOVE_SECTION: "move a section",

@@ -59,6 +59,7 @@ class Files(ListPane):
     def watch_highlighted_rule(self, rule_path: str | None) -> None:
         self.marks.highlighted_rule = rule_path
         self.outline.refresh()
+        self.show_status(self.status())
 
     @on(Select)
     def _report_picked_file(self, message: Select) -> None:
@@ -151,6 +152,8 @@ class Files(ListPane):
             return f"{self._matches.total:,} found"
         if not (tree and context):
             return "scanning…"
+        if self.marks.highlighted_rule:
+            return "◆ matches the rule"
         if self.marks.shows_cost:
             return "+ is what attaching it loads"
         if self._only_instruction_files:

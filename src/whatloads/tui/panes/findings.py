@@ -1,5 +1,6 @@
 """The Findings tab lists the findings by kind, with those of the current agent first."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
@@ -80,13 +81,13 @@ class Findings(FileLinkPane):
             return ""
         status = f"{audit.tally} for {_agents(audit)}"
         if self.snapshot.context and self.snapshot.context.scenario.home:
-            status += ", including your home folder"
+            status += ", as check --home"
         return status
 
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
         if audit is None:
-            yield from sentence_rows(self.snapshot.audit_error, 0, width)
+            yield from sentence_rows(self.snapshot.audit_error or "Checking the files…", 0, width)
             return
         filter_text = self.search_text.lower()
         findings = [finding for finding in audit.findings if filter_text in _searchable_text(finding)]
@@ -137,14 +138,16 @@ class Findings(FileLinkPane):
         )
         if not is_open:
             return
+        findings_per_file = Counter(finding.path for finding in group)
         for finding in group:
             yield Row(
                 (code, finding.path, finding.key, finding.agents),
                 finding.place,
                 Selection("finding", finding.path, line=finding.line, finding=finding),
                 depth=2,
-                note=_gist(finding),
+                note=_gist(finding) if findings_per_file[finding.path] == 1 else finding.message,
                 badge=(" fixable", "loaded") if finding.is_fixable else None,
+                opens_here=True,
             )
 
 

@@ -1,7 +1,7 @@
 """Builds the rows that the Globs tab shows while no pattern is being edited."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
@@ -50,7 +50,9 @@ def path_rows(first_paths: Sequence[str], count: int, key: Key, depth: int, glyp
 
 
 class CoverageRows:
-    def __init__(self, coverage: Coverage, is_open: IsOpen, filter_text: str) -> None:
+    def __init__(self, coverage: Coverage, is_open: IsOpen, filter_text: str, too_narrow: Mapping[str, str]) -> None:
+        """`too_narrow` has the message of each rule whose pattern misses the files that it is about."""
+        self._too_narrow = too_narrow
         self._index = coverage.index
         self._coverage = coverage
         self._names = Counter(paths.name(covered.rule.path) for covered in coverage.rules)
@@ -134,6 +136,9 @@ class CoverageRows:
         if covered.note:
             selection = Selection("text", rule.path, detail=covered.note, line=rule.scope.line)
         badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
+        if message := self._too_narrow.get(rule.path):
+            selection = Selection("text", rule.path, detail=message, line=rule.scope.line)
+            badge = (" misses files", "excluded")
         figures = (f"{len(covered.selected):,}", f"{rule.tokens:,}")
         note = "" if is_open else ", ".join(rule.scope.patterns)
         yield Row(

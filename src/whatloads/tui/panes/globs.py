@@ -15,6 +15,7 @@ from whatloads.globs.trial import Draft, as_typed, written_patterns
 from whatloads.globs.workbench import GlobResults
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
+from whatloads.model import Code
 from whatloads.tui import edits
 from whatloads.tui.messages import DraftChanged, EditScenario, FilesWritten, HighlightRule, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -75,7 +76,8 @@ class Globs(TabPane):
         context = self.snapshot.context
         self.editor.update_results(self.glob_results, context)
         has_no_rules = context and not AGENTS[context.agent].scoping
-        if not self.outline.rows or has_no_rules or snapshot.error != previous.error:
+        has_news = snapshot.error != previous.error or _too_narrow(snapshot) != _too_narrow(previous)
+        if not self.outline.rows or has_no_rules or has_news:
             self.redraw()
 
     def watch_picked_file(self, path: str | None) -> None:
@@ -146,9 +148,8 @@ class Globs(TabPane):
             return sentence_rows(sentence, 0, width)
         if not (glob_results and glob_results.coverage):
             return ()
-        return CoverageRows(glob_results.coverage, self.outline.is_open, self.search_text).all(
-            self.picked_file, by_size=self._sorts_by_size
-        )
+        rows = CoverageRows(glob_results.coverage, self.outline.is_open, self.search_text, _too_narrow(self.snapshot))
+        return rows.all(self.picked_file, by_size=self._sorts_by_size)
 
     def _rule(self, path: str) -> Rule | None:
         rules = self.glob_results.coverage.rules if self.glob_results and self.glob_results.coverage else ()
@@ -178,3 +179,14 @@ class Globs(TabPane):
     def _written(self, changed: set[str]) -> None:
         self.post_message(FilesWritten(changed))
         self.refresh_bindings()
+
+
+def _too_narrow(snapshot: Snapshot) -> dict[str, str]:
+    """Map each rule with a `narrow-glob` finding for the current agent to the finding's words."""
+    if not (snapshot.audit and snapshot.context and snapshot.is_audit_current):
+        return {}
+    return {
+        finding.path: f"{finding.message} {finding.fix}"
+        for finding in snapshot.audit.findings
+        if finding.code is Code.NARROW_GLOB and snapshot.context.agent in finding.agents
+    }

@@ -32,7 +32,7 @@ class Ladder(TabPane):
     HELP = "Every location where the agent looks, in its order. After o, the preview builds the prompt row by row."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "imagine", "try a file here", id="imagine", tooltip="see what a file in this location would do"),
-        Binding("M", "export", "Markdown", show=False, id="export", tooltip="save this list as Markdown"),
+        Binding("M", "export", "save as Markdown", show=False, id="export", tooltip="save this list as Markdown"),
         FOLD,
     ]
 
@@ -41,7 +41,7 @@ class Ladder(TabPane):
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.lookups), 'location')}, in the agent's order; M exports" if context else ""
+        return f"{plural(len(context.lookups), 'location')}, in the agent's order" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """Unfold the rows above the path first, so that an empty location can be revealed too."""
@@ -102,10 +102,7 @@ class Ladder(TabPane):
         is_wide = width >= _NARROWEST_WITH_ONE_LINE_GROUPS
         note = group.sentence if is_wide else f"for {group.purpose}"
         title = group.title.ljust(max(len(other.title) for other in ladder.groups)) if is_wide else group.title
-        badge = None if is_open or is_wide else (f" {group.combine}", "listed")
-        yield Row(
-            group, title, Selection("lookup", layer=group.title), is_open=is_open, tone="strong", note=note, badge=badge
-        )
+        yield Row(group, title, Selection("lookup", layer=group.title), is_open=is_open, tone="strong", note=note)
         if not is_open:
             return
         if not is_wide:

@@ -141,7 +141,7 @@ class Layers(TabPane):
             f"Plugins ({len(context.plugins):,})",
             Selection("text", detail="Each plugin's tokens are its share of the layers above."),
             tone="strong",
-            note="counted above",
+            note="included in the figures above" if context.plugin_tokens else "they add nothing",
             figures=(f"{context.plugin_tokens.total():,}",),
             figure_tone="dim",
         )
@@ -314,7 +314,9 @@ class Layers(TabPane):
                 yield Row(assumption, assumption, selection, depth=1, glyph="?", glyph_tone="dim", tone="dim")
 
         title = f"Notices ({len(context.warnings)})" if context.warnings else "Assumptions"
-        note = "and assumptions" if context.warnings and context.assumptions else ""
+        note = (
+            f"and {plural(len(context.assumptions), 'assumption')}" if context.warnings and context.assumptions else ""
+        )
         selection = Selection(
             "text", detail="These remarks apply beyond one file's status, or say what whatloads assumed."
         )
@@ -324,7 +326,7 @@ class Layers(TabPane):
 
 def _total_note(context: Context) -> str:
     count = context.model_tokens
-    return f"{about(count.estimate)} for {count.model}" if count and context.tokens else "the whole prompt"
+    return f"{count.model} counts {about(count.estimate)}" if count and context.tokens else "the whole prompt"
 
 
 def _part_note(context: Context, part: Part) -> str:

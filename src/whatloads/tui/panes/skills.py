@@ -35,7 +35,7 @@ class Skills(TabPane):
         Binding(
             "d",
             "dispatch",
-            "as subagent",
+            "its subagent chat",
             id="dispatch",
             tooltip="show what this subagent gets, or the main chat again",
         ),
