@@ -44,7 +44,7 @@ async def test_a_cell_gives_its_reason_and_enter_switches_to_its_agent(box):
         assert re.match("OpenCode .*Shadowed", reason(app))
         await press(pilot, "enter")
         assert context(app).agent == "opencode"
-        assert "3 Prompt" in screen_text(app)
+        assert "3 Layers" in screen_text(app)
         assert reason(app).startswith("✕ Shadowed")
 
 

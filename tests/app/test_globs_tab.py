@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from bursts import send_keys
 from scenes import NARROW, context, press, running, screen_text, summarised
 
 from whatloads.globs.workbench import Workbench
@@ -241,3 +242,12 @@ async def test_a_rule_that_misses_its_files_is_marked_and_one_key_corrects_it(bo
         await summarised(pilot)
         assert "**/Tests/**/*.cs" in Path(box.path(rule)).read_text(encoding="utf-8")
         assert "misses files" not in screen_text(app)
+
+
+async def test_enter_does_not_overtake_the_moves_before_it(box):
+    box.write({f".claude/rules/{name}.md": "---\npaths: src/**\n---\nText.\n" for name in "abc"})
+    async with running(Inspector(*box.ask("claude-code"), watch=False)) as (app, pilot):
+        await press(pilot, "asterisk")
+        send_keys(app, "down", "down", "enter")
+        await press(pilot)
+        assert app.main.tab_pane.editor.draft.path == ".claude/rules/c.md"

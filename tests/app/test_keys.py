@@ -267,7 +267,7 @@ async def test_names_and_contents_stay_text(box):
 
 async def test_every_pane_is_reachable_at_80_by_24_and_a_tiny_window_says_so():
     async with running(size=NARROW) as (app, pilot):
-        for key, title in (("1", "─ 1 Files"), ("2", "2 Attached"), ("3", "3 Prompt"), ("]", "3 Skills")):
+        for key, title in (("1", "─ 1 Files"), ("2", "2 Attached"), ("3", "3 Layers"), ("]", "3 Skills")):
             await press(pilot, key)
             assert title in screen_text(app)
             assert "4 Preview" in screen_text(app)

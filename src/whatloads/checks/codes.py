@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from whatloads.model import Code
 
 ABOUT: Mapping[Code, str] = {
-    Code.NEVER_LOADS: "A file never reaches the model, because of its name, its folder, a key or the type of a value.",
+    Code.NEVER_LOADS: "A file or a plugin never reaches the model, for example because of its name or a key.",
     Code.UNSCOPED_RULE: "A rule that was meant for some files is sent on every turn.",
     Code.DEAD_GLOB: "A pattern matches no file.",
     Code.BROKEN_IMPORT: "An import loads nothing.",

@@ -76,6 +76,8 @@ class Draft(NamedTuple):
     text: str
     limits: tuple[Today, ...]
     notices: tuple[Notice, ...]
+    tested_file: str | None
+    """The example test expects this file to load."""
 
 
 class _Test(NamedTuple):
@@ -104,7 +106,7 @@ def draft(project: Project, scenario: Scenario, progress: Progress) -> Draft:
     agents_line = f"agents = {_as_toml(_with_family_names(agents))}" if agents else '# agents = ["claude-code"]'
     text = _TOP.format(agents=agents_line) + _limits_text(limits, is_one_agent=len(agents) == 1)
     text += f"\n{_ABOUT_TESTS}{_test_text(test) if test else _EXAMPLE_TEST}"
-    return Draft(text, limits, tuple(notices))
+    return Draft(text, limits, tuple(notices), test.loads if test else None)
 
 
 def _agents_in_use(project: Project, scenario: Scenario) -> list[str]:

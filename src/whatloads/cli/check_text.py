@@ -12,6 +12,7 @@ from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.checks.grouping import alike, by_kind
 from whatloads.cli.output import Row, Span, Styled, bold, dim, log_line, log_rows, paragraph
 from whatloads.config import Limits
+from whatloads.presentation import chat_text
 from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
 
@@ -133,6 +134,8 @@ def _print_costs(result: CheckRun, *, show_all: bool) -> None:
         _print_cost_grid(result, show_all=show_all)
     if any(limits[cost.agent].is_exceeded(worst=cost.worst, at_start=cost.at_start) for cost in costs):
         log_line(dim("  ! marks a cost over the budget."))
+    if not result.scenario.home:
+        _print_prose(chat_text.PORTABLE_COUNTS, indent=2, style="dim")
 
 
 def _against(result: CheckRun) -> str:

@@ -104,6 +104,8 @@ def _print_heading(context: Context, scope: str) -> None:
         _print_paragraph(f"Chosen because {context.chosen_because}; --agent picks another.")
     if context.unmeasured:
         _print_paragraph(f"The figures leave out {chat_text.unknown_text(context.unmeasured)}.")
+    if not context.scenario.home:
+        _print_paragraph(chat_text.PORTABLE_COUNTS)
     if scope:
         _print_paragraph(f"{capitalised(scope)}.")
 

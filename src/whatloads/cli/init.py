@@ -61,6 +61,8 @@ def _print_limits(draft: first_config.Draft, path: str) -> None:
     for today in draft.limits:
         figures = f"{today.at_start:8,}  {today.start_budget:12,}  {today.worst:8,}  {today.budget:8,}"
         log_line(f"  {today.agent:{width}}  {figures}")
+    if draft.tested_file:
+        log_rows(paragraph(f"It also has one example test, which expects {draft.tested_file} to load."))
 
 
 def _print_next_steps(result: CheckRun) -> None:

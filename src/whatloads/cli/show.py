@@ -4,11 +4,9 @@ import argparse
 
 from whatloads.analysis import applications
 from whatloads.analysis.chat_losses import ChatLosses, compared_with_main_chat
-from whatloads.cli import common, overview
+from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.folding import print_page
 from whatloads.cli.output import JsonObject, as_json, as_prompt
-from whatloads.cli.show_text import ShowText
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context
@@ -51,10 +49,15 @@ def show(project: Project, scenario: Scenario, output_format: str | None, *, unf
     elif output_format == "json":
         answer = _json(context, disk, main_chat)
         if context.target:
-            answer["applications"] = [overview.application_json(row) for row in rows]
+            from whatloads.cli.overview import application_json
+
+            answer["applications"] = [application_json(row) for row in rows]
         as_json(answer)
         common.print_notices(context)
     else:
+        from whatloads.cli.folding import print_page
+        from whatloads.cli.show_text import ShowText
+
         text = ShowText(context=context, disk=disk, main_chat=main_chat, applications=rows, unfold=unfold)
         print_page(text.page(), unfold=unfold)
 

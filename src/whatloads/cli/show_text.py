@@ -65,7 +65,7 @@ class ShowText:
         builtin_total = f"   built-in prompt {about(context.vendor_tokens)}"
         rows = [Row([bold(f"{about(context.tokens)} tokens from your files")], [builtin_total], indent=2)]
         if context.model_tokens and context.tokens:
-            rows.append(paragraph(dim(f"Your files count as {chat_text.model_count(context.model_tokens)}.")))
+            rows.append(paragraph(dim(chat_text.model_count(context.model_tokens))))
         if context.chat_tokens:
             chat_total = about(context.chat_tokens)
             rows.append(paragraph(dim(f"The message and the attachments themselves add {chat_total} tokens.")))

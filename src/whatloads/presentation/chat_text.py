@@ -9,6 +9,7 @@ from whatloads.presentation.signs import about
 from whatloads.wording import plural, series
 
 MORE_MARK_MEANING = "A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
+PORTABLE_COUNTS = "Without --home, the counts are the same on every machine, and can differ from those in the app."
 
 _MOST_NAMES = 4
 _SOURCE_NOUNS = {
@@ -59,21 +60,20 @@ def about_the_total(context: Context) -> list[str]:
     """Return the sentences that follow a total: what the model itself counts, and what the total leaves out."""
     sentences = []
     if context.model_tokens and context.tokens:
-        sentences.append(f"The total is {model_count(context.model_tokens)}.")
+        sentences.append(model_count(context.model_tokens))
     if context.unmeasured:
-        sentences.append(f"The total leaves out {unknown_text(context.unmeasured)}.")
+        sentences.append(f"The count leaves out {unknown_text(context.unmeasured)}.")
     return sentences
 
 
 def model_count(count: ModelTokens) -> str:
-    """Return words such as "≈7,140 (6,490 to 7,670) for claude-opus-5-6, 0.7% of its context window of 1,000,000"."""
-    text = about(count.estimate)
+    """Return a sentence on how many tokens the model itself makes of the user's files."""
+    text = f"The model, {count.model}, counts the same text as {about(count.estimate)}"
     if count.low != count.high:
         text += f" ({count.low:,} to {count.high:,})"
-    text += f" for {count.model}"
     if count.window:
         text += f", {_percentage(count.estimate / count.window)} of its context window of {count.window:,}"
-    return text
+    return f"{text}."
 
 
 def _percentage(share: float) -> str:

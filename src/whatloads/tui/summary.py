@@ -46,7 +46,7 @@ class Summary:
             pieces.append((" tokens", ""))
         if change := self.snapshot.changes.total:
             pieces.append((f" {signed(change)}", "bold $text-accent"))
-        if self.detail >= Detail.OWNER:
+        elif self.detail >= Detail.OWNER:
             pieces.append((" from your files", _MUTED))
         return Content.assemble(*pieces)
 

@@ -113,7 +113,7 @@ def _from_marketplaces(
     ids = [plugin_id for plugin_id in switches if not plugin_id.endswith(not_from_marketplaces)]
     if store is None:
         enabled = [plugin_id for plugin_id in ids if switches[plugin_id].is_on]
-        why = "--no-home excludes the list of installed plugins"
+        why = "the list of installed plugins is in your home folder, which is read only with --home"
         if enabled:
             recorder.notice(f"What {series(enabled, most=3)} would add is not counted, because {why}.")
         for plugin_id in enabled:

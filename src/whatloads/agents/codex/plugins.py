@@ -106,7 +106,7 @@ class Plugins:
         if not _ID.fullmatch(plugin_id):
             self._report_missing(plugin_id, layer, "its id lacks the form name@marketplace", "Correct the id.")
         elif not self._cache or builder.is_fenced_off(self._cache):
-            builder.record_plugin(plugin_id, Status.EXCLUDED, "whether it is installed is not known with --no-home.")
+            builder.record_plugin(plugin_id, Status.EXCLUDED, "whether it is installed is known only with --home.")
             builder.record_unmeasured(UnmeasuredKind.SETTING, f"plugins.{plugin_id}", layer.path, "add skills")
         elif not _is_usable_store(builder, self._cache):
             builder.record_plugin(plugin_id, Status.EXCLUDED, f"{builder.show(self._cache)} cannot be read.")

@@ -116,7 +116,7 @@ class _Store:
         builder, state = self._builder, self._layout.state
         is_store_broken = state is not None and not state.values and builder.status_of(state.path) is not None
         if not builder.scenario.home:
-            why = "--no-home hides whether it is installed"
+            why = "whether it is installed is known only with --home"
         elif is_store_broken:
             why = "the list of installed plugins is broken"
         elif switch.file == self._claude_file:  # It is probably meant for Claude Code alone.

@@ -30,7 +30,7 @@ NOTICES = "Notices"
 
 
 class Layers(TabPane):
-    TITLE = "3 Prompt"
+    TITLE = "3 Layers of the prompt"
     HELP = "The parts of the prompt in the agent's order, with their tokens. A part that has just changed is marked."
     BINDINGS: ClassVar[list[BindingType]] = [
         FOLD,
