@@ -26,7 +26,7 @@ async def test_every_tab_shows_the_message_and_recovers(box, tab, opened):
             await press(pilot, *keys)
         assert app.main.snapshot.error.startswith(".whatloads.toml")
         assert app.main.snapshot.error[:30] in screen_text(app)
-        assert not any(waiting in screen_text(app) for waiting in ("comparing…", "counting…", "checking…"))
+        assert not any(waiting in screen_text(app).lower() for waiting in ("comparing…", "counting…", "checking"))
 
         await write_config(pilot, box, 'agents = ["claude-code", "codex"]')
         assert app.main.snapshot.error == ""

@@ -63,6 +63,8 @@ class Cost(FileLinkPane):
 
     def _worst_case_rows(self) -> Iterable[Row]:
         worst_case = self.snapshot.worst_case
+        if self.snapshot.blocking_error and not self.snapshot.is_worst_case_current:
+            return ()
         if worst_case is None or not self.snapshot.is_worst_case_current:
             heading = _heading(_WORST_CASE, _ABOUT_THE_WORST_CASE, note="counting…")
             return self._group(heading, ())

@@ -87,7 +87,8 @@ class Findings(FileLinkPane):
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
         if audit is None:
-            yield from sentence_rows(self.snapshot.audit_error or "Checking the files…", 0, width)
+            error = self.snapshot.blocking_error or self.snapshot.audit_error
+            yield from sentence_rows(error or "Checking the files…", 0, width)
             return
         filter_text = self.search_text.lower()
         findings = [finding for finding in audit.findings if filter_text in _searchable_text(finding)]
