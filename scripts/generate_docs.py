@@ -27,6 +27,7 @@ from whatloads.agents.described.description import (
     Send,
     Step,
     Unit,
+    Unmodelled,
     UpTo,
 )
 from whatloads.agents.described.description import Limit as SizeLimit
@@ -351,7 +352,7 @@ _UP_TO = {
 }
 _PICK = {
     Pick.FIRST: "Each folder's first file wins.",
-    Pick.FIRST_WITH_TEXT: "The first file with text wins.",
+    Pick.FIRST_WITH_TEXT: "Each folder's first file with text wins.",
     Pick.ONE: "The first file wins.",
 }
 _SEND = {Send.PATH: "Only the path is sent.", Send.MAYBE: "These may load, and are not counted."}
@@ -384,6 +385,7 @@ _EVIDENCE = {
     Evidence.RECORDED: "The real agent was run, and its requests were recorded.",
     Evidence.SOURCE: "This agent was not run; the rules come from its source code.",
     Evidence.DOCUMENTED: "This agent was not run; the rules come from its documentation.",
+    Evidence.ASSUMED: "This agent was not run; the rules are assumptions.",
 }
 
 
@@ -419,6 +421,10 @@ def _step(agent: Description, step: Step) -> Iterator[str]:
         yield f"{', '.join(f'`{name}`' for name in step.names)} in {places}."
     else:
         yield f"Paths from {places}."
+    if step.called:
+        yield f"{_code(step.called)} can be a single file."
+    if step.any_case:
+        yield "The names match in any letter case."
     if step.names_from and step.names_from.files:
         yield f"The setting `{step.names_from.key}` names the files."
     if step.names_from and step.names_from.variable:
@@ -436,6 +442,10 @@ def _step(agent: Description, step: Step) -> Iterator[str]:
         yield _LOOSE[step.loose]
     if step.require:
         yield f"A skill needs {series(_REQUIREMENTS[requirement] for requirement in step.require)}."
+    if step.only_for:
+        yield f"{_code(step.only_for, 'or')} can limit a skill."
+    if step.strip_comments:
+        yield "HTML comments are removed."
     if step.imports:
         yield f"`{step.imports.syntax}` imports {plural(step.imports.depth, 'level')} deep."
     if step.globs:
@@ -459,7 +469,8 @@ def _mode(mode: Mode) -> str:
 
 def _remarks(agent: Description) -> Iterator[str]:
     for key, option in agent.options.items():
-        yield f"`--set {key}=…` (default `{option.default}`): {option.help}."
+        values = "true|false" if option.is_switch else "VALUE"
+        yield f"`--set {key}={values}` (default `{option.default}`): {option.help}."
     for signs, noun in ((agent.rule_signs, "rule"), (agent.skill_signs, "skill")):
         if signs:
             yield f"{_code((f'{sign}name' for sign in signs), 'or')} calls a {noun}."
@@ -467,13 +478,22 @@ def _remarks(agent: Description) -> Iterator[str]:
         yield f"Files in {_code(agent.trust)} need a trusted project."
     for folder, variable in agent.moved_by.items():
         yield f"`${variable}` moves `{folder}`."
-    for limit, subject in ((agent.instructions_limit, "instructions"), (agent.skills_limit, "skill index")):
+    for limit, subject in ((agent.instructions_limit, "instruction text"), (agent.skills_limit, "skill index")):
         if limit:
-            yield f"whatloads warns past {_size(limit)} of {subject}."
+            yield f"The agent shortens its {subject} past {_size(limit)}. whatloads shows all of it, with a warning."
     yield from map(_escaped, agent.notes)
     if agent.unmodelled:
-        names = (setting.variable or setting.key or setting.files[0] for setting in agent.unmodelled)
-        yield f"whatloads does not model {_code(dict.fromkeys(names), 'or')}."
+        names = dict.fromkeys(map(_unmodelled_name, agent.unmodelled))
+        yield f"whatloads does not model {series(names, 'or', most=len(names))}."
+
+
+def _unmodelled_name(setting: Unmodelled) -> str:
+    if setting.variable:
+        return f"`${setting.variable}`"
+    if setting.key:
+        file_names = dict.fromkeys(place.folder.rpartition("/")[2] for place in setting.files)
+        return f"`{setting.key}` in {_code(file_names, 'or')}"
+    return _code(setting.files, "or")
 
 
 def _size(limit: SizeLimit) -> str:
