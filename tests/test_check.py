@@ -177,3 +177,9 @@ def test_two_clones_on_two_machines_give_the_same_bytes(tmp_path):
 def test_the_pre_commit_hook_runs_check_on_every_commit(check):
     (hook,) = yaml.safe_load((Path(__file__).parents[1] / ".pre-commit-hooks.yaml").read_text())
     assert (hook["entry"], hook["always_run"], hook["pass_filenames"]) == ("whatloads check", True, False)
+
+
+def test_the_errors_are_named_again_below_other_findings(box, check):
+    box.write({".claude/rules/dead.md": "---\npaths: gone/**\n---\nText."})
+    code, out, _ = check("--budget", "1")
+    assert (code, out.splitlines()[-2]) == (1, "The error is at the top: over-budget.")

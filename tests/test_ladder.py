@@ -96,3 +96,19 @@ def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
         assert {lookup.group for lookup in context.lookups} <= titles, case["id"]
         without_location = [context.parts[index] for index in ladder_of(context).given]
         assert [part.path for part in without_location if part.path] == [], case["id"]
+
+
+def test_a_long_group_folds_but_keeps_a_location_with_a_shadowed_file(box, capsys):
+    folders = [f"skills/group{number:02}" for number in range(14)]
+    skills = {f"{folder}/s{number}/SKILL.md": f"s{number}" for number, folder in enumerate(folders)}
+    skills[f"{folders[-1]}/s0/SKILL.md"] = "s0"
+    box.write({path: f"---\nname: {name}\ndescription: Does a thing.\n---\nBody." for path, name in skills.items()})
+    box.write({".vscode/settings.json": json.dumps({"chat.agentSkillsLocations": dict.fromkeys(folders, True)})})
+
+    def listed_folders(*flags):
+        assert main(["ladder", str(box.repo), "--agent", "copilot-vscode", *flags]) == 0
+        out = capsys.readouterr().out
+        return [folder for folder in folders if f"{folder}/*/SKILL.md" in out]
+
+    assert listed_folders("--all") == folders
+    assert listed_folders() == [*folders[:4], folders[-1]]

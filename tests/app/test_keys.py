@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from bursts import send_keys
 from sandbox import with_header
 from scenes import NARROW, context, demo_question, press, reason, running, screen_text, settle
 from textual.binding import Binding
@@ -315,3 +316,12 @@ async def test_a_file_that_changes_while_a_path_is_typed_is_read_again(box):
         app.main.worker.report_changes({box.path(".claude/rules/a.md")})
         await press(pilot, "enter")
         assert "New words" in context(app).prompt
+
+
+async def test_a_move_does_not_overtake_the_key_before_it():
+    async with running() as (app, pilot):
+        await press(pilot, "end")
+        last_file = app.main.selection.path
+        send_keys(app, "space", "up", "up")
+        await settle(pilot)
+        assert [attachment.path for attachment in context(app).attachments] == [last_file]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from whatloads import config
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.skipped_folders import SkippedFolder, skipped_folder_of
 from whatloads.checks import expectations
 from whatloads.checks.budget.budget import cost_table, not_checked_in_full, over_budget
 from whatloads.checks.finding import Audit, Progress
@@ -15,6 +14,7 @@ from whatloads.edits.file_changes import FileChange
 from whatloads.model import Code, Context
 from whatloads.project import Project
 from whatloads.scenario import Scenario
+from whatloads.skipped_folders import SkippedFolder, skipped_folder_of
 
 
 def audit(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.checks.finding import Progress
 from whatloads.engine.problems.imports import OUTSIDE_FOLDER_KEY
 from whatloads.formats.globs.engine import GlobError, check_count
@@ -21,6 +20,7 @@ from whatloads.globs.rules import Rule, index_of
 from whatloads.model import Code, Context, Evidence, LimitHit, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
+from whatloads.skipped_folders import is_in_skipped_folder
 from whatloads.wording import series
 
 _LONGEST_QUOTE = 60

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from whatloads.analysis.skipped_folders import SkippedFolder
 from whatloads.checks.codes import ERRORS
 from whatloads.edits.file_changes import FileChange
 from whatloads.model import Code, Problem
+from whatloads.skipped_folders import SkippedFolder
 from whatloads.wording import plural
 
 Progress = Callable[[str], None]

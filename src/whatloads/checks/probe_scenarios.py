@@ -10,7 +10,6 @@ from whatloads import paths
 from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.deferred_files import ANY_FILE
-from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.checks.finding import Progress
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.scoping import Reach
@@ -21,6 +20,7 @@ from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Status
 from whatloads.project import Project
+from whatloads.skipped_folders import is_in_skipped_folder
 
 _IMPORT_OR_LINK = re.compile(rb"@|\]\(|\]:|#file:")
 _SMALL_FILE_BYTES = 8 * 1024

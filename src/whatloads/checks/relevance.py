@@ -10,13 +10,13 @@ from functools import cached_property
 
 from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
-from whatloads.analysis.skipped_folders import is_build_output, is_in_skipped_folder, is_skipped_file, may_be_a_sample
 from whatloads.checks import duplicate_text, hidden_text
 from whatloads.checks.misplaced_files import is_misplaced
 from whatloads.checks.sent_text import SentText, sent_texts
 from whatloads.engine.sources import FileKind
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
+from whatloads.skipped_folders import is_build_output, is_in_skipped_folder, is_skipped_file, may_be_a_sample
 
 _GLOB_DIALECT_CODES = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.NARROW_GLOB, Code.UNSCOPED_RULE)
 """A rule can have these problems for one agent only because it is written in another agent's dialect."""

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from whatloads import config, paths
-from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Notice
 from whatloads.project import Project
+from whatloads.skipped_folders import is_in_skipped_folder
 
 _NAME = r"what[-_ ]?loads?"
 _TOML_FILE_NAME = re.compile(rf"[._ ]*{_NAME}[^/]*\.to?ml\b[^/]*|\.{_NAME}/[^/]*\.toml", re.IGNORECASE)

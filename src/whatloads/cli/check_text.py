@@ -41,6 +41,10 @@ def print_result(result: CheckRun, fail_on: Severity, *, show_all: bool) -> None
     log_line()
     if fixable := sum(finding.is_fixable for finding in result.audit.findings):
         log_line(f"--fix can correct {plural(fixable, 'finding')}; --diff shows how.")
+    errors = [finding for finding in result.audit.findings if finding.severity is Severity.ERROR]
+    if errors and len(errors) < len(result.audit.findings):  # They come first, and may have scrolled away.
+        kinds = series(dict.fromkeys(finding.code for finding in errors))
+        _print_prose(f"The {'error is' if len(errors) == 1 else 'errors are'} at the top: {kinds}.")
     print_summary(result, fail_on)
 
 

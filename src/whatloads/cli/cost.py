@@ -24,7 +24,7 @@ from whatloads.cli.output import (
 )
 from whatloads.cli.progress import progress_line
 from whatloads.cost.breakdown import DEFAULT_COMMITS, break_down
-from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion
+from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion, SuggestionKind
 from whatloads.cost.shareable import shareable_breakdown
 from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
@@ -159,7 +159,8 @@ def _print_rules(rules: Sequence[RuleCost], most: int | None) -> None:
 
 
 def _print_suggestion(rank: int, suggestion: Suggestion) -> None:
-    title: list[Span] = [bold(f"Save {cost_text.saving(suggestion)} tokens"), f" in {suggestion.place}"]
+    where = "descriptions" if suggestion.kind is SuggestionKind.SHORTEN_DESCRIPTIONS else suggestion.place
+    title: list[Span] = [bold(f"Save {cost_text.saving(suggestion)} tokens"), f" in {where}"]
     log_rows(Row([f"{rank:>2}. "], title, indent=4), paragraph(suggestion.message, indent=4))
 
 

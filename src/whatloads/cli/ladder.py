@@ -21,7 +21,8 @@ from whatloads.cli.output import (
     print_rows,
     warn,
 )
-from whatloads.model import Context
+from whatloads.engine.agent import Holds
+from whatloads.model import Context, Status
 from whatloads.presentation import chat_text, ladder_text
 from whatloads.presentation.signs import about
 from whatloads.wording import plural
@@ -29,12 +30,14 @@ from whatloads.wording import plural
 _MAX_NOTICES = 3
 _MAX_WIDTH = 110
 _MAX_PATH_WIDTH = 34
+_LONGEST_WHOLE_GROUP = 10
+_ROWS_BEFORE_THE_FOLD = 5
 
 
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats("markdown")
-    flags.add_argument("--all", action="store_true", help="list each empty location on a line of its own")
+    flags.add_argument("--all", action="store_true", help="list every location on a line of its own")
     flags.scenario()
 
 
@@ -86,17 +89,29 @@ def _print_text(context: Context, ladder: Ladder, *, show_all: bool) -> None:
         if not locations:
             line(dim(f"  ({ladder_text.NO_PLACES})"))
         # Neighbouring locations that are empty share a row.
-        rows = [[location] for location in locations] if show_all else runs(locations)
-        for row in rows:
-            if len(row) > 1:
+        rows = [[location] for location in locations] if show_all else list(runs(locations))
+        folded: list[Location] = []
+        may_fold = not show_all and group.holds is not Holds.INSTRUCTIONS and len(rows) > _LONGEST_WHOLE_GROUP
+        for number, row in enumerate(rows):
+            if may_fold and number >= _ROWS_BEFORE_THE_FOLD and not any(map(_has_a_lost_file, row)):
+                folded += row
+            elif len(row) > 1:
                 empty_locations = ladder_text.empty_places(context, ladder, row)
                 print_rows(Row([dim(f"  {ladder_text.ABSENT} ")], [dim(empty_locations)], indent=4))
             else:
                 print_rows(_location_row(context, row[0], width))
+        if folded:
+            tokens = sum(location.tokens for location in folded)
+            size = f", with {about(tokens)} tokens" if tokens else ""
+            line(dim(f"  … {plural(len(folded), 'more location')}{size} (--all lists them)"))
     total = bold(f"{about(context.tokens)} tokens from your files.")
     print_rows(paragraph(total, dim(f" {ladder_text.ABSENT} marks a location that has no file.")))
     if context.unmeasured:
         print_rows(paragraph(dim(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}.")))
+
+
+def _has_a_lost_file(location: Location) -> bool:
+    return any(file_status.status in (Status.SHADOWED, Status.BROKEN) for file_status in location.files)
 
 
 def _location_row(context: Context, location: Location, width: int) -> Row:

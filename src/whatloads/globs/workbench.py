@@ -28,6 +28,7 @@ from whatloads.globs.rules import Rule
 from whatloads.globs.trial import AgentMatches, Draft, DraftPrice, Trial
 from whatloads.model import Context
 from whatloads.project import Project
+from whatloads.skipped_folders import is_in_skipped_folder
 
 _FIRST_MATCHES = 40
 _SECONDS_BEFORE_PREVIEW = 0.05
@@ -197,18 +198,19 @@ class Workbench:
         self._stop_if_asked()
         if draft.patterns:
             # Without a file that the user has named, one that the rule seems to be about stands in.
-            wanted_files = [path for path in (draft.probe, *attached) if path] or self._missed_files(readers)
+            wanted_files = [path for path in (draft.probe, *attached) if path] or self._missed_files(context, readers)
             corrections = _distinct(self._corrections(draft, rule, wanted_files))
         self._stop_if_asked()
         suggestions = tuple(suggest(index, rule.dialect, rule.base, attached))
         return replace(trial, by_agent=by_agent, corrections=corrections, suggestions=suggestions, is_complete=True)
 
-    def _missed_files(self, readers: list[Rule]) -> list[str]:
+    def _missed_files(self, context: Context, readers: list[Rule]) -> list[str]:
         if not readers:
             return []
         index = self._results.index
+        working_dir = context.naming.show(context.scenario.working_dir)
         try:
-            targets = list(missed_targets(index, readers[0], is_skipped=lambda _: False))
+            targets = list(missed_targets(index, readers[0], lambda path: is_in_skipped_folder(path, working_dir)))
         except GlobError:
             return []
         return [paths.relative(target.miss.file, index.root) for target in targets]

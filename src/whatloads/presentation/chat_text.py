@@ -9,7 +9,9 @@ from whatloads.presentation.signs import about
 from whatloads.wording import plural, series
 
 MORE_MARK_MEANING = "A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
-PORTABLE_COUNTS = "Without --home, the counts are the same on every machine, and can differ from those in the app."
+PORTABLE_COUNTS = (
+    "The app's counts can differ: it includes your home folder and the repository's real path, as --home does."
+)
 
 _MOST_NAMES = 4
 _SOURCE_NOUNS = {

@@ -7,8 +7,8 @@ from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.diff.sides import Side
-from whatloads.analysis.skipped_folders import skipped_folder_of
 from whatloads.model import Context
+from whatloads.skipped_folders import skipped_folder_of
 
 
 class Skipped(NamedTuple):

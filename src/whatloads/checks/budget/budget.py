@@ -10,7 +10,6 @@ from whatloads import config, paths
 from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.checks.budget.layout import Layout
 from whatloads.checks.budget.plain_folders import PlainFolder, may_share
 from whatloads.checks.budget.worst_case import NewChat, Search, cost_of
@@ -26,6 +25,7 @@ from whatloads.globs.rules import index_of
 from whatloads.model import Code, LimitHit, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
+from whatloads.skipped_folders import is_in_skipped_folder
 from whatloads.wording import series
 
 MOST_UNASKED_STARTS = 100

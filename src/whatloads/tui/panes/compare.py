@@ -24,7 +24,7 @@ from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.tabs import Tab
 from whatloads.tui.theme import colour_of
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import PriorityOutline, Row
 from whatloads.wording import plural
 
 _NARROWEST_PATHS = 27
@@ -38,6 +38,7 @@ _REPEATS_KEY = ("group", "repeats")
 
 class Compare(TabPane):
     TITLE = "3 Compare"
+    OUTLINE = PriorityOutline
     HELP = (
         "Each cell shows the tokens that a file adds to one agent's prompt, and the file's status. "
         "Files with the same statuses are folded into one row."

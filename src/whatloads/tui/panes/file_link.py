@@ -6,11 +6,13 @@ from textual.binding import Binding, BindingType
 
 from whatloads.tui.messages import RevealFile
 from whatloads.tui.panes.pane import FOLD, TabPane
+from whatloads.tui.widgets.outline import PriorityOutline
 
 
 class FileLinkPane(TabPane):
     """A tab whose rows say something about a place in a file. Enter goes to that place."""
 
+    OUTLINE = PriorityOutline
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "jump", "go there", id="go-there", tooltip="show the file, at the line", priority=True),
         FOLD,

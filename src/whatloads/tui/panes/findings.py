@@ -33,7 +33,9 @@ class Findings(FileLinkPane):
         "A finding is a problem that keeps a model from getting what the author meant. All agents in use are checked."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "fix", "fix", id="fix", tooltip="show the correction of a fixable finding, and save it"),
+        Binding(
+            "f", "fix", "fix", id="fix", tooltip="show the correction of a fixable finding, and save it", priority=True
+        ),
         Binding("u", "undo", "undo fix", id="undo-fix", tooltip="undo the last fix"),
     ]
 

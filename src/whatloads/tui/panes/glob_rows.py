@@ -136,7 +136,7 @@ class CoverageRows:
         if covered.note:
             selection = Selection("text", rule.path, detail=covered.note, line=rule.scope.line)
         badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
-        if message := self._too_narrow.get(rule.path):
+        if not covered.flag and (message := self._too_narrow.get(rule.path)):
             selection = Selection("text", rule.path, detail=message, line=rule.scope.line)
             badge = (" misses files", "excluded")
         figures = (f"{len(covered.selected):,}", f"{rule.tokens:,}")

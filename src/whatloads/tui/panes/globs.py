@@ -25,7 +25,7 @@ from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.trial_rows import TrialRows
 from whatloads.tui.saving import Saver
 from whatloads.tui.tabs import Tab
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import PriorityOutline, Row
 from whatloads.wording import plural
 
 _NOT_WHILE_EDITING = ("open", "new", "undo", "sort", "search", "toggle_fold")
@@ -33,6 +33,7 @@ _NOT_WHILE_EDITING = ("open", "new", "undo", "sort", "search", "toggle_fold")
 
 class Globs(TabPane):
     TITLE = "3 Globs"
+    OUTLINE = PriorityOutline
     HELP = "What each rule matches. As you edit a pattern, its matches, the tree and the prompt are updated."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "edit", id="edit-pattern", tooltip="edit the rule's patterns", priority=True),
@@ -132,7 +133,8 @@ class Globs(TabPane):
         if not (results and results.coverage):
             return "counting…"
         status = plural(len(results.index.files), "file")
-        if flagged := sum(covered.flag is not None for covered in results.coverage.rules):
+        too_narrow = _too_narrow(self.snapshot)
+        if flagged := sum(bool(covered.flag or covered.rule.path in too_narrow) for covered in results.coverage.rules):
             status += f", {plural(flagged, 'rule')} flagged"
         return status
 

@@ -29,7 +29,7 @@ _NARROWEST_WITH_ONE_LINE_GROUPS = 100
 
 class Ladder(TabPane):
     TITLE = "3 Precedence"
-    HELP = "Every location where the agent looks, in its order. After o, the preview builds the prompt row by row."
+    HELP = "Where the agent looks, in search order. The Prompt tab has the order in which the text is sent."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "imagine", "try a file here", id="imagine", tooltip="see what a file in this location would do"),
         Binding("M", "export", "save as Markdown", show=False, id="export", tooltip="save this list as Markdown"),
@@ -41,7 +41,7 @@ class Ladder(TabPane):
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.lookups), 'location')}, in the agent's order" if context else ""
+        return f"{plural(len(context.lookups), 'location')}, in search order" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """Unfold the rows above the path first, so that an empty location can be revealed too."""

@@ -113,6 +113,7 @@ class SearchablePane(Pane):
 class ListPane(SearchablePane):
     """A pane that shows an outline, which the search line filters. A subclass supplies `rows` and `status`."""
 
+    OUTLINE: ClassVar[type[Outline]] = Outline
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
         Binding("down", "step(1)", show=False, system=True),
@@ -120,7 +121,7 @@ class ListPane(SearchablePane):
     ]
 
     def __init__(self, store: Store, *, id: str) -> None:
-        self.outline = Outline(self._rows_or_placeholder)
+        self.outline = self.OUTLINE(self._rows_or_placeholder)
         super().__init__(store, self.outline, "filter; enter goes to the list", id=id)
         self._sorts_by_size = False
 

@@ -24,6 +24,8 @@ from whatloads.tui.widgets.document import Block, Document
 from whatloads.wording import clipped
 
 _LINES_ABOVE_THE_MARK = 2
+_LOWEST_WITH_LINES_ABOVE = 12
+"""In a lower preview, those lines could push the marked line out of view."""
 _LONGEST_DESCRIPTION = 160
 _MOST_REMARKS = 2
 _NO_BREAK_SPACE = "\u00a0"
@@ -112,7 +114,8 @@ class Preview(SearchablePane):
         target = (context.agent, view.blocks is None, blocks[marked[0]].key if marked else None)
         jump = jump or target != self._target
         self._target = target
-        self.document.show(blocks, marked, jump=jump, lead=0 if view.blocks is None else _LINES_ABOVE_THE_MARK)
+        has_lead = view.blocks is not None and self.size.height >= _LOWEST_WITH_LINES_ABOVE
+        self.document.show(blocks, marked, jump=jump, lead=_LINES_ABOVE_THE_MARK if has_lead else 0)
         self._update_status()
 
     def _text_of(self, view: View) -> _Text:

@@ -83,7 +83,7 @@ def _overview(context: Context) -> View:
     text = f"{receiver} gets {about(context.tokens)} tokens from {files:,} of your files."
     text = " ".join([text, *chat_text.about_the_total(context)])
     general = [notice.message for notice in context.warnings if not notice.path]
-    advice = _how_to_choose(context) or "Select a file to see why it loads or does not."
+    advice = _how_to_choose(context) or "Select a file to see why."
     return View(f"{text} {advice}", remarks=general, is_whole_prompt=True)
 
 

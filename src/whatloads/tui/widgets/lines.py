@@ -18,14 +18,13 @@ _ALL_THE_WAY = 1_000_000_000
 
 class Lines(ScrollView, can_focus=True):
     ALLOW_SELECT = False
-    # Some panes give Enter priority. Without it here too, Enter would overtake the moves that came just before.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "step(1)", "down", show=False, id="down", priority=True),
-        Binding("up,k", "step(-1)", "up", show=False, id="up", priority=True),
-        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False, id="page-down", priority=True),
-        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False, id="page-up", priority=True),
-        Binding("g,home", f"step({-_ALL_THE_WAY})", "top", show=False, id="top", priority=True),
-        Binding("G,end", f"step({_ALL_THE_WAY})", "bottom", show=False, id="bottom", priority=True),
+        Binding("down,j", "step(1)", "down", show=False, id="down"),
+        Binding("up,k", "step(-1)", "up", show=False, id="up"),
+        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False, id="page-down"),
+        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False, id="page-up"),
+        Binding("g,home", f"step({-_ALL_THE_WAY})", "top", show=False, id="top"),
+        Binding("G,end", f"step({_ALL_THE_WAY})", "bottom", show=False, id="bottom"),
     ]
 
     @cached_property

@@ -1,7 +1,7 @@
 """An outline is a foldable list whose cursor keeps its place when the rows are rebuilt."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from typing import ClassVar
 
@@ -214,6 +214,14 @@ class Outline(Lines):
                 pieces = [(text, "") for text, _ in pieces]
         segments = [Segment(text, base + self.tone(tone)) for text, tone in pieces if text]
         return Strip(segments).adjust_cell_length(width, base)
+
+
+class PriorityOutline(Outline):
+    """The list of a pane whose Enter has priority. Its moves need that too, or Enter would overtake them."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        replace(binding, priority=True) for binding in Binding.make_bindings(Lines.BINDINGS)
+    ]
 
 
 def path_rows(row: Row, width: int) -> list[Row]:
