@@ -99,8 +99,10 @@ def memory(setting: Setting) -> None:
         screen.until(r"\d files")
         _attachments(screen, setting)
         _saves(screen, setting, _WARM_UP_REFRESHES, pause=0)
-        first = report("after attachments and saves")
+        _until_idle(screen)
+        first = report("after attachments, saves and the summary")
         _saves(screen, setting, _REFRESHES, pause=0)
+        _until_idle(screen)
         last = _megabytes(screen)
         row(
             f"memory over {_REFRESHES:,} refreshes",
@@ -117,9 +119,9 @@ def memory(setting: Setting) -> None:
 
 def _until_idle(screen: Terminal) -> None:
     before = -1.0
-    while (now := _processor_seconds(screen)) - before > 0.05:
+    while (now := _processor_seconds(screen)) - before > 0.1:
         before = now
-        time.sleep(1)
+        time.sleep(3)  # On a large repository, the header's summary starts only after a pause.
         screen.rest(0)
 
 

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 _TYPING_PAUSE_SECONDS = 0.25
 _SUMMARY_PAUSE_SECONDS = 0.3
 """The summary waits this long after a key or a new context, because it competes with drawing for the interpreter."""
+_LARGE_REPOSITORY_FILES = 10_000
+_LARGE_REPOSITORY_PAUSE_SECONDS = 2.0
+"""There, one step of the summary can take a second, which must not fall between two keys or two saves."""
 
 
 class _Interrupted(Exception):
@@ -348,8 +351,11 @@ class Worker:
 
     def _serve_until_a_pause(self) -> None:
         """Answer requests in the middle of the summary, which need not start again unless they change its setup."""
+        tree = self._snapshot.tree
+        is_large = tree is not None and tree.file_count >= _LARGE_REPOSITORY_FILES
+        pause = _LARGE_REPOSITORY_PAUSE_SECONDS if is_large else _SUMMARY_PAUSE_SECONDS
         while not self._inbox.is_closed:
-            pause_ends_in = self._screen_active_at + _SUMMARY_PAUSE_SECONDS - time.monotonic()
+            pause_ends_in = self._screen_active_at + pause - time.monotonic()
             work = self._inbox.take(timeout=max(pause_ends_in, 0))
             if not work.is_empty or self._monitor.seconds_until_poll == 0:
                 self._serve(work)
