@@ -125,9 +125,9 @@ async def test_each_tab_opens_by_its_key_and_by_a_click(box, size):
 
 async def test_a_click_on_a_figure_opens_its_tab(box):
     async with running(on(box, FILES)) as (app, pilot):
-        for figure, tab in (("#finding-count", Tab.FINDINGS), ("#worst-case", Tab.COST), ("#tokens", Tab.PROMPT)):
+        for figure, tab in (("findings", Tab.FINDINGS), ("Worst", Tab.COST), ("New", Tab.PROMPT)):
             await summarised(pilot)
-            await pilot.click(figure)
+            await pilot.click(offset=(header(app).index(figure), 1))
             await press(pilot)
             assert app.main.tab is tab
 

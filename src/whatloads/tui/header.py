@@ -3,6 +3,7 @@
 import time
 
 from rich.cells import cell_len
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
@@ -26,9 +27,9 @@ from whatloads.wording import plural
 
 _LEAST_DIRECTORY_WIDTH = 16
 _SHORT_TITLE_LENGTH = 2
-# The style sheet gives these two.
+_FIGURE_GAP = 4
 _LABEL_PADDING = 2
-_FIGURE_GAP = 2
+"""The style sheet gives each label this much."""
 
 
 class Button(Label):
@@ -53,21 +54,49 @@ class Button(Label):
             self.update(content, layout=fits_content)
 
 
+class FigureLine(Widget):
+    """Figures side by side, each of which opens a tab. They share a widget, so that a new width needs no layout."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__(id="summary")
+        self._figures: dict[Tab, Content] = {}
+
+    def show(self, figures: dict[Tab, Content]) -> None:
+        self._figures = figures
+        self.refresh()
+
+    def render(self) -> Content:
+        return _side_by_side(self._figures)
+
+    async def on_click(self, event: events.Click) -> None:
+        end = self.styles.padding.left
+        for tab, figure in self._figures.items():
+            end += figure.cell_length + _FIGURE_GAP
+            if event.x < end:
+                await self.screen.run_action(tab.action)
+                return
+
+
+def _side_by_side(figures: dict[Tab, Content]) -> Content:
+    return Content(" " * _FIGURE_GAP).join(figures.values())
+
+
 class Header(Widget):
     snapshot: var[Snapshot] = var(Snapshot())
     tab: var[Tab] = var(Tab.PROMPT)
     chosen_because: var[str] = var("")
     verification: var[Content] = var(Content())
 
-    def __init__(self, keymap: Keymap, *, is_watching: bool) -> None:
+    def __init__(self, keymap: Keymap, *, is_watching: bool, has_summary: bool) -> None:
         super().__init__()
         self._keymap = keymap
         self._is_watching = is_watching
         self._directory = Button(action="focus_files", id="place")
         self._agent = Button(action="pick_agent", id="agent")
-        self._tokens = Button(action=Tab.PROMPT.action, id="tokens")
-        self._worst_case = Button(action=Tab.COST.action, id="worst-case")
-        self._findings = Button(action=Tab.FINDINGS.action, id="finding-count")
+        self._has_summary = has_summary
+        self._figures = FigureLine()
         self._notices = Button(action="notices", id="notices")
         self._verification = Button(action="verify", id="verified")
         self._watch_state = Button(action="reread", id="liveness")
@@ -89,10 +118,7 @@ class Header(Widget):
             yield self._notices
             yield self._verification
             yield self._watch_state
-        with Horizontal(id="summary"):
-            yield self._tokens
-            yield self._worst_case
-            yield self._findings
+        yield self._figures
         with Horizontal(id="tabs"):
             yield self._files_tab
             yield from self._tabs.values()
@@ -162,14 +188,13 @@ class Header(Widget):
         """Show the highest level of detail that fits."""
         for detail in reversed(Detail):
             summary = Summary(self.snapshot, context, detail)
-            tokens = self._with_key(Tab.PROMPT.binding_id, summary.tokens())
-            worst_case = self._with_key(Tab.COST.binding_id, summary.worst_case())
-            findings = self._with_key(Tab.FINDINGS.binding_id, summary.findings())
-            if _width_of(tokens, worst_case, findings) + 2 * _FIGURE_GAP <= self.size.width:
+            texts = {Tab.PROMPT: summary.tokens()}
+            if self._has_summary:
+                texts |= {Tab.COST: summary.worst_case(), Tab.FINDINGS: summary.findings()}
+            figures = {tab: self._with_key(tab.binding_id, text) for tab, text in texts.items()}
+            if _side_by_side(figures).cell_length + _LABEL_PADDING <= self.size.width:
                 break
-        self._tokens.show(tokens)
-        self._worst_case.show(worst_case)
-        self._findings.show(findings)
+        self._figures.show(figures)
 
     def _show_tabs(self) -> None:
         """Show each tab with its key. In a window that is too narrow for that, only the open tab keeps its title."""

@@ -101,7 +101,7 @@ class MainScreen(Screen[None]):
         self.worker = Worker(
             project, self._post_snapshot, self._post_glob_results, watch=watch, summary=self.SHOWS_SUMMARY
         )
-        self.header = Header(keymap, is_watching=watch)
+        self.header = Header(keymap, is_watching=watch, has_summary=self.SHOWS_SUMMARY)
         self.panes = PaneSet(project.source, keymap)
         self._keymap = keymap
         self._stop_requested = stop_requested or threading.Event()
@@ -118,7 +118,6 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         panes = self.panes
         self._set_initial_breakpoints()
-        self.header.set_class(self.SHOWS_SUMMARY, "-summary")
         self.activate(panes.files if self.has_class("-wide") else panes.layers)
         yield self.header.data_bind(
             MainScreen.snapshot, MainScreen.tab, MainScreen.chosen_because, MainScreen.verification

@@ -26,6 +26,7 @@ from whatloads.wording import clipped
 _LINES_ABOVE_THE_MARK = 2
 _LOWEST_WITH_LINES_ABOVE = 12
 """In a lower preview, those lines could push the marked line out of view."""
+_USUAL_EXPLANATION_LINES = 3
 _LONGEST_DESCRIPTION = 160
 _MOST_REMARKS = 2
 _NO_BREAK_SPACE = "\u00a0"
@@ -108,8 +109,10 @@ class Preview(SearchablePane):
         if self._shows_whole_prompt and view.in_context:
             view = view.in_context
         blocks, marked, self._caption = self._text_of(view)
-        self.set_class(not blocks, "-without-text")
-        self._explain(_explanation(view))
+        explanation = _explanation(view)
+        is_long = explanation.get_height({}, self.content_size.width or 1) > _USUAL_EXPLANATION_LINES
+        self.set_class(is_long and not blocks, "-only-words")
+        self._explain(explanation)
         # The same selection can come to mean other text, as when a waiting rule loads.
         target = (context.agent, view.blocks is None, blocks[marked[0]].key if marked else None)
         jump = jump or target != self._target
