@@ -300,6 +300,21 @@ def test_new_and_fixed_findings_are_listed_and_a_moved_one_is_neither(repo):
     assert all(output.count("dead-glob") == 2 for output in repo.outputs("HEAD"))
 
 
+def test_a_rule_for_git_ignored_files_is_no_more_dead_in_a_diff_than_in_check(repo):
+    repo.commit({**SOURCES, ".gitignore": "notes/\n", "CLAUDE.md": "Top."})
+    repo.write({RULE: rule("**/notes/**"), ".claude/rules/b.md": rule("lost/**", "B")})
+    assert findings(repo) == {"new": [("dead-glob", ".claude/rules/b.md")], "fixed": []}
+
+
+def test_a_finding_about_several_files_is_fixed_only_when_none_has_it(repo):
+    copies = [f"{folder}/CLAUDE.md" for folder in "abcdef"]
+    repo.commit({**SOURCES, **dict.fromkeys(copies, "Hidden\u202e text.")})
+    repo.write({copies[1]: "Plain text."})
+    assert findings(repo) == {"new": [], "fixed": []}
+    repo.write(dict.fromkeys(copies, "Plain text."))
+    assert findings(repo) == {"new": [], "fixed": [("hidden-text", copies[0])]}
+
+
 def test_deleting_a_source_file_can_add_a_finding(repo):
     repo.commit({**SOURCES, RULE: rule("web/**")})
     (repo.box.repo / "web/f.ts").unlink()

@@ -55,7 +55,7 @@ def _print_limits(draft: first_config.Draft, path: str) -> None:
     if not draft.limits:
         log_rows(paragraph(f"{wrote}. It has no budgets yet, because there is no prompt to measure in full."))
         return
-    log_rows(paragraph(f"{wrote}, with budgets a little above the current token counts:"))
+    log_rows(paragraph(f"{wrote}, with budgets about 10% above the most expensive working directory:"))
     width = max(len(today.agent) for today in draft.limits)
     log_line(dim(f"  {'agent':{width}}  new chat  start_budget     worst    budget"))
     for today in draft.limits:

@@ -11,6 +11,7 @@ from whatloads.agents.registry import SOURCES, Roster
 from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
+from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.overlay import without
 from whatloads.disk.revision import Blobs, Doubt, RevisionStore, utf8_name
 from whatloads.disk.store import Kind, Store
@@ -31,7 +32,8 @@ class RevisionProject(Project):
         self, working_dir: str, machine: Machine, source: Store, folders: Mapping[str, Folder], roster: Roster
     ) -> None:
         super().__init__(working_dir, machine, source, roster=roster)
-        self._whole_tree = Tree(self.root, folders, complete=True)
+        # The revision's .gitignore files still say which absent paths are ignored, so that a rule for them is not dead.
+        self._whole_tree = Tree(self.root, folders, complete=True, membership=IgnoreFiles(source, self.root))
 
     def tree(self) -> Tree:
         return self._whole_tree

@@ -85,14 +85,13 @@ def compare_findings(
         return [finding for finding in result.findings if not is_ignored(finding, sides[1].ignore)]
 
     before, after = map(findings_of, sides)
-    return FindingChanges(new=_missing_from(before, after), fixed=_missing_from(after, before))
+    # A finding can stand for several files. It is new if it has gained any, and fixed only once it has lost them all.
+    identities_before, identities_after = _identities(*before), _identities(*after)
+    return FindingChanges(
+        new=tuple(finding for finding in after if not _identities(finding) <= identities_before),
+        fixed=tuple(finding for finding in before if _identities(finding).isdisjoint(identities_after)),
+    )
 
 
-def _missing_from(others: Sequence[Finding], findings: Sequence[Finding]) -> tuple[Finding, ...]:
-    known = set().union(*map(_identities, others))
-    return tuple(finding for finding in findings if not _identities(finding) <= known)
-
-
-def _identities(finding: Finding) -> set[tuple[Code, str, str]]:
-    """A finding that stands for several files is new or fixed if that holds for any of them."""
-    return {(finding.code, path, finding.key) for path in (finding.path, *finding.copies)}
+def _identities(*findings: Finding) -> set[tuple[Code, str, str]]:
+    return {(finding.code, path, finding.key) for finding in findings for path in (finding.path, *finding.copies)}
