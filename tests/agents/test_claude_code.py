@@ -237,3 +237,18 @@ def test_what_one_chat_does_to_its_skills_never_shows_in_another(box):
     }
     assert project.context(scenario) == before
     assert f"in {box.path('a')}" in project.context(replace(scenario, working_dir=box.path("a"))).skills[1].body
+
+
+@pytest.mark.parametrize(
+    ("alias", "is_listed"),
+    [
+        *((alias, True) for alias in ("Upper", "a_b.c:d-e", "cafe\u0301", "日本", "x²", "a" * 256)),
+        *((alias, False) for alias in ("Hook Development", "a/b", "a+b", "x(y)", "a·b", "😀x", "a" * 257)),
+    ],
+)
+def test_the_listing_shows_only_a_plain_second_name_but_any_can_be_used(box, alias, is_listed):
+    """Each value was recorded from Claude Code 2.1.358."""
+    box.write({".claude/skills/s/SKILL.md": with_header("The body.", name=f'"{alias}"', description="d")})
+    context = box.context(skills=[alias])
+    assert (f"- s ({alias}): d\n" if is_listed else "- s: d\n") in context.prompt
+    assert "The body." in context.prompt

@@ -1,5 +1,6 @@
 """Decides which skill or command each name stands for, and who may use it."""
 
+import unicodedata
 from collections import ChainMap
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,12 @@ from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model
 from whatloads.engine.catalog import mark_shadowed
 from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.text import js_length
 from whatloads.model import Status
+
+_LONGEST_LISTED_ALIAS = 256
+_LETTER_MARK_OR_NUMBER = "LMN"
+"""The first letters of Unicode's general categories."""
 
 
 class Override(NamedTuple):
@@ -149,9 +155,19 @@ class SkillNames:
                 self.aliases.setdefault(skill.alias, skill)
 
     def listed_name(self, skill: SkillFile) -> str:
-        if skill.alias and skill.alias not in self.for_user and self.aliases.get(skill.alias) is skill:
-            return f"{skill.name} ({skill.alias})"
+        alias = skill.alias
+        if alias and alias not in self.for_user and self.aliases.get(alias) is skill and _is_listable(alias):
+            return f"{skill.name} ({alias})"
         return skill.name
+
+
+def _is_listable(alias: str) -> bool:
+    """Whether the listing shows an alias. One that it leaves out, such as "Hook Development", still works."""
+    if js_length(alias) > _LONGEST_LISTED_ALIAS:
+        return False
+    return all(
+        character in "-_.:" or unicodedata.category(character)[0] in _LETTER_MARK_OR_NUMBER for character in alias
+    )
 
 
 def qualified(skill: SkillFile, folder: str, relation: str) -> SkillFile:
