@@ -190,6 +190,8 @@ class Notice:
     is_assumption: bool = False
     is_routine: bool = False
     """Whether it only repeats what an `Attachment` says."""
+    is_essential: bool = False
+    """Whether the whole answer may mislead without it, so that no command filters it out or folds it."""
 
     @property
     def message(self) -> str:

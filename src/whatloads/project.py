@@ -198,7 +198,8 @@ class Project:
 
     def _explain_bad_descriptions(self, builder: ContextBuilder) -> None:
         for error in self.roster.errors.values():
-            builder.notice(f"This agent is left out: {error.cause}", paths.child(self.root, error.file), error.line)
+            path = paths.child(self.root, error.file)
+            builder.notice(f"This agent is left out: {error.cause}", path, error.line, essential=True)
 
     def _explain_missing_hidden_files(self, builder: ContextBuilder) -> None:
         for path in builder.scenario.without:

@@ -125,6 +125,14 @@ def test_a_description_as_people_save_it(box, encoding):
         ("bad.toml", reading("A", more='names_from = { files = "{root}/a.yml", key = "k" }'), 5, "names_from"),
         ("bad.toml", Path("../../AGENTS.md"), 1, "link"),
         ("bad.TOML", reading("A.md"), 1, "lower-case letters"),
+        ("bad.toml.txt", reading("A.md"), 1, ": bad.toml."),
+        ("bad.toml.toml", reading("A.md"), 1, ": bad.toml."),
+        ("bad.yaml", "name: Bad", 1, "TOML. Convert it, and name it bad.toml."),
+        ("bad.yml", "name: Bad", 1, "name it bad.toml."),
+        ("Bad_One.json", "{}", 1, "name it bad-one.toml."),
+        ("my_bad.toml", reading("A.md"), 1, "to my-bad.toml."),
+        ("2bad.toml", reading("A.md"), 1, "to bad.toml."),
+        ("123.toml", reading("A.md"), 1, "to my-agent.toml."),
         ("codex.toml", reading("A.md"), 1, "comes with whatloads"),
         ("Zed.toml", reading("A.md"), 1, "comes with whatloads"),
         ("intent.toml", reading("A.md"), 1, "comes with whatloads"),
@@ -151,6 +159,35 @@ def test_a_bad_description_fails_only_what_covers_it(clone):
         assert clone.run(*words).code == 0
     clone.write({".whatloads.toml": 'agents = ["codex", "acme"]'})
     assert [clone.run(command).code for command in ("show", "check")] == [0, 2]
+
+
+@pytest.mark.parametrize("name", ["README.md", "acme.json", "acme.toml.bak", ".acme.toml"])
+def test_another_file_beside_a_description_is_no_mistake(box, name):
+    roster = box.write({ACME: EXAMPLE, f"{team.FOLDER}/{name}": "text"}).ask()[0].roster
+    assert (list(roster.descriptions), roster.errors) == (["acme"], {})
+
+
+def test_a_misnamed_folder_of_descriptions_is_reported(box):
+    [error] = box.write({".whatloads/agent/acme.toml": EXAMPLE}).ask()[0].roster.errors.values()
+    assert team.FOLDER in error.cause
+
+
+@pytest.mark.parametrize(
+    "command", ["show", "why ACME.md", "why src/api.py", "find tabs", "ladder", "skills", "globs", "cost", "compare"]
+)
+def test_every_answer_names_a_bad_description(clone, command):
+    other_notices = [word for number in range(30) for word in ("--without", f"gone{number}.md")]
+    clone.commit({ACME: "nmae = 1", **FILES, "CLAUDE.md": "".join(f"@no{number}.md\n" for number in range(30))})
+    for form in ("text", "json"):
+        code, out, err = clone.run(*command.split(), *other_notices, "--format", form)
+        assert code == 0 and "nmae" in out + err
+
+
+def test_init_writes_nothing_while_a_description_is_bad(clone):
+    clone.commit({ACME: "nmae = 1", **FILES})
+    code, _, err = clone.run("init")
+    assert code == 2 and f"{ACME}:1:" in err
+    assert not (clone.box.repo / ".whatloads.toml").exists()
 
 
 def test_the_number_of_descriptions_is_limited(box):

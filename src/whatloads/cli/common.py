@@ -1,5 +1,6 @@
 """This module holds the pieces of text and JSON that several commands print."""
 
+from collections.abc import Container
 from dataclasses import asdict
 
 from whatloads.analysis.chat_losses import kind_of
@@ -19,6 +20,11 @@ def glyph(status: Status) -> Styled:
 
 def print_heading(context: Context) -> None:
     print_rows(*heading(context))
+
+
+def notices_about(context: Context, paths: Container[str | None]) -> list[Notice]:
+    """Return the notices about these shown paths, and those that concern every answer."""
+    return [notice for notice in context.notices if notice.path is None or notice.is_essential or notice.path in paths]
 
 
 def print_notices(context: Context, *, explain_agent: bool = False) -> None:

@@ -86,7 +86,7 @@ def _relevant_notices(answer: Answer) -> list[Notice]:
     relevant_paths |= {attachment.path for attachment in context.attachments}
     # A broken settings file may keep the agent from starting at all.
     relevant_paths |= {file_status.path for file_status in context.files if file_status.status is Status.BROKEN}
-    notices = [notice for notice in context.notices if notice.path is None or notice.path in relevant_paths]
+    notices = common.notices_about(context, relevant_paths)
 
     already_listed = {(notice.path, notice.text) for notice in notices}
     for limit in answer.limits_hit:

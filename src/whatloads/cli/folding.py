@@ -102,6 +102,7 @@ def notice_listing(context: Context, essential: Collection[Notice] = (), most: i
     """List the notices on stderr. The `essential` ones, and those of a limit that was hit, are never folded."""
     limits = {(hit.path, hit.explanation) for hit in context.limits_hit}
     never_folded = {notice for notice in context.notices if (notice.path, notice.text) in limits} | set(essential)
+    never_folded |= {notice for notice in context.notices if notice.is_essential}
     definition_paths = {definition.path for definition in context.agent_definitions}
     indexed_paths = definition_paths | {skill.path for skill in context.skills}
 

@@ -29,6 +29,8 @@ def run(options: argparse.Namespace) -> None:
     if os.path.lexists(path):
         raise UsageError(f"{config.FILE_NAME} exists already, and init never replaces it. Edit it, or delete it first.")
     stray_config.check_parent_folders(project)
+    if error := next(iter(project.roster.errors.values()), None):
+        raise UsageError(f"{error} Fix that first, because {config.FILE_NAME} would leave this agent out.")
 
     with progress_line() as set_activity:
         project, scenario = _open(root)

@@ -127,7 +127,8 @@ def _location_row(context: Context, location: Location, width: int) -> Row:
 
 def _print_first_notices(context: Context, *, explain_agent: bool) -> None:
     """Print only a few notices. The output should fit a slide, and a notice for each skill would push it off."""
-    shown = tuple(notice for notice in context.notices if not notice.is_assumption)[:_MAX_NOTICES]
+    first = [notice for notice in context.notices if not notice.is_assumption][:_MAX_NOTICES]
+    shown = tuple(notice for notice in context.notices if notice.is_essential or notice in first)
     common.print_notices(replace(context, notices=shown), explain_agent=explain_agent)
     if hidden_count := len(context.notices) - len(shown):
         warn(f"notice: whatloads show --all --agent {context.agent} lists {plural(hidden_count, 'more notice')}.")

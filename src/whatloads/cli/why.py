@@ -52,8 +52,7 @@ def _context_with_relevant_notices(explanation: FileExplanation) -> Context:
     """Drop the notices about other files, which would bury the answer."""
     relevant_paths = {explanation.path, *(part.path for part in explanation.triggered)}
     context = explanation.context
-    notices = tuple(notice for notice in context.notices if notice.path is None or notice.path in relevant_paths)
-    return replace(context, notices=notices)
+    return replace(context, notices=tuple(common.notices_about(context, relevant_paths)))
 
 
 def _json(explanation: FileExplanation) -> JsonObject:

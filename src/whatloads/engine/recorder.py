@@ -221,8 +221,16 @@ class Recorder:
                 correction=correction,
             )
 
-    def notice(self, text: str, path: str | None = None, line: int | None = None, *, assumed: bool = False) -> None:
-        self._notices[Notice(text, self.show(path) if path else None, line, assumed)] = None
+    def notice(
+        self,
+        text: str,
+        path: str | None = None,
+        line: int | None = None,
+        *,
+        assumed: bool = False,
+        essential: bool = False,
+    ) -> None:
+        self._notices[Notice(text, self.show(path) if path else None, line, assumed, is_essential=essential)] = None
 
     def assume(self, text: str) -> None:
         """Record an assumption that bears on the whole prompt rather than on one file."""

@@ -52,7 +52,7 @@ DEEPEST_SKILL = 20
 _LARGEST_LIMIT = 100_000_000
 _HEADING_WIDTH = 7
 
-_ID = re.compile(r"[a-z][a-z0-9-]{0,39}")
+_OPTION_NAME = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _ALTERNATIVES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _VARIABLE = re.compile(r"\{([^{}]*+)\}")
 _PLAIN_NAME = re.compile(r"[\w.@+ -]+")
@@ -84,12 +84,12 @@ _STEP_KEYS = {
 
 def parse(data: bytes, agent_id: str, file: str) -> Description:
     """`agent_id` is the file's name without `.toml`, and `file` its path for messages. Raises `DescriptionError`."""
-    return _description(_top_table(data, agent_id, file), agent_id)
+    return _description(_top_table(data, file), agent_id)
 
 
 def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collection[str]) -> Description:
     """Like `parse`, but also refuse what could carry markup, or a private value, into shared output."""
-    top = _top_table(data, agent_id, file)
+    top = _top_table(data, file)
     description = _description(top, agent_id)
     steps = top.tables("step")
     for table, key in [(top, "name"), (top, "heading"), (top, "release"), *((step, "title") for step in steps)]:
@@ -117,9 +117,7 @@ def _require_plain_words(table: Table, key: str, text: str) -> None:
     table.fail(key, cause)
 
 
-def _top_table(data: bytes, agent_id: str, file: str) -> Table:
-    if not _ID.fullmatch(agent_id):
-        raise DescriptionError(file, 1, "the file's name must be an id of lower-case letters, digits and hyphens.")
+def _top_table(data: bytes, file: str) -> Table:
     if len(data) > LARGEST_FILE:
         raise DescriptionError(file, 1, f"a description may have at most {LARGEST_FILE:,} bytes.")
     values = settings.toml(data)
@@ -178,7 +176,7 @@ def _options(top: Table) -> dict[str, DescribedOption]:
     tables = top.table("options")
     for key in tables.values:
         table = tables.table(key).allow(("default", "help")).require("default")
-        if not _ID.fullmatch(key) or f"{{{key}}}" in list(Anchor):
+        if not _OPTION_NAME.fullmatch(key) or f"{{{key}}}" in list(Anchor):
             tables.fail(key, f'"{key}" cannot be the name of an option.')
         is_switch = isinstance(table.values["default"], bool)
         default = str(table.switch("default")).lower() if is_switch else table.text("default")
