@@ -252,3 +252,33 @@ def test_the_listing_shows_only_a_plain_second_name_but_any_can_be_used(box, ali
     context = box.context(skills=[alias])
     assert (f"- s ({alias}): d\n" if is_listed else "- s: d\n") in context.prompt
     assert "The body." in context.prompt
+
+
+def described_at(box, budget, files, **env):
+    box.write(files)
+    context = box.context(env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": str(budget), **env})
+    return statuses(context)[".claude/skills/a/SKILL.md"] == "listed"
+
+
+@pytest.mark.parametrize(
+    ("description", "others", "env", "smallest_budget"),
+    [
+        ("x" * 98, [], {}, 6418),
+        ("日" * 49, [], {}, 6418),
+        ("x" * 98, ["init", "security-review"], {}, 6418),
+        ("x" * 98, [], {"CLAUDE_CODE_DISABLE_BUNDLED_SKILLS": "1"}, 379),
+    ],
+)
+def test_the_budget_at_which_a_description_just_fits(box, description, others, env, smallest_budget):
+    """Each budget was recorded from Claude Code 2.1.358."""
+    files = {".claude/skills/a/SKILL.md": with_header(description=description)}
+    files |= {f".claude/commands/{name}.md": "Text." for name in others}
+    assert described_at(box, smallest_budget, files, **env)
+    assert not described_at(box, smallest_budget - 1, files, **env)
+
+
+def test_a_bundled_skill_gives_way_to_a_namesake_but_not_to_a_second_name(box):
+    before = box.write({".claude/skills/s/SKILL.md": with_header(description="d", name="simplify")}).context()
+    assert "- s: d\n" in before.prompt
+    after = box.write({".claude/skills/code-review/SKILL.md": with_header(description="d")}).context()
+    assert before.vendor_tokens - after.vendor_tokens == 260

@@ -226,3 +226,25 @@ def test_a_plugin_is_dropped_with_the_one_that_it_depends_on(box):
         manifest = {"name": name, "dependencies": dependencies}
         write(box, {f"~/.claude/skills/{name}/.claude-plugin/plugin.json": manifest})
     assert list(plugins(box.context()).values()) == [Status.BROKEN] * 3 + [Status.LOADED] * 2
+
+
+@pytest.mark.parametrize("path", [SKILL, f"{KIT}/commands/s.md"])
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("# Title\nThe body.", "excluded"),
+        (with_header("The body.", description='"  "'), "excluded"),
+        (with_header("The body.", description="[a, b]"), "excluded"),
+        (with_header("The body.", description="12"), "listed"),
+        ("---\nwhen_to_use: When asked.\n---\nThe body.\n", "listed"),
+    ],
+)
+def test_a_plugins_skill_is_listed_only_with_a_description_but_can_always_be_used(box, path, text, status):
+    """Claude Code 2.1.358 was recorded with each of these forms."""
+    install(box, {path: text})
+    context = audit(box)
+    assert statuses(context)[path] == status
+    is_reported = (Code.SKILL_DROPPED, path, "missing:description") in problems(context)
+    assert is_reported == (status == "excluded" and path == SKILL)
+    assert "The body." in box.context(skills=["kit:s"]).prompt
+    assert "The body." in box.context(message="/kit:s").prompt

@@ -17,7 +17,7 @@ from typing import NamedTuple, TextIO
 
 from whatloads.cli import console
 from whatloads.formats.inert import inert
-from whatloads.formats.text import visible, visible_line
+from whatloads.formats.text import display_width, visible, visible_line
 
 _ANSI_CODES = {
     "bold": "1",
@@ -93,7 +93,7 @@ def log_rows(*rows: Row) -> None:
 
 def height(row: Row, width: int) -> int:
     """Return how many lines a row fills in a terminal of this width, which itself breaks a word that is too long."""
-    line_widths = (_cell_width("".join(span.text for span in spans).rstrip()) for spans in _wrap(row, width))
+    line_widths = (display_width("".join(span.text for span in spans).rstrip()) for spans in _wrap(row, width))
     return sum(max(1, math.ceil(line_width / width)) for line_width in line_widths)
 
 
@@ -201,13 +201,13 @@ def _wrap(row: Row, width: int) -> list[list[Styled]]:
     head_text, text = ("".join(span.text for span in some) for some in (head, spans))
     indent = row.indent if row.indent <= width // 2 else 4
     lines = []
-    prefix, line_start, column = head, 0, _cell_width(head_text)
+    prefix, line_start, column = head, 0, display_width(head_text)
     for word in _WORD_WITH_ITS_GAP.finditer(text.rstrip(" ")):
         bare_word = word[0].lstrip(" ")
-        column += _cell_width(word[0])
-        column_on_new_line = indent + _cell_width(bare_word)
+        column += display_width(word[0])
+        column_on_new_line = indent + display_width(bare_word)
         # A word that is too long for any line stays where it is, unless this line is already full.
-        helps_to_break = column_on_new_line <= width or column - _cell_width(bare_word) >= width
+        helps_to_break = column_on_new_line <= width or column - display_width(bare_word) >= width
         if column > width and helps_to_break:
             lines.append([*prefix, *_slice(spans, line_start, word.start())])
             prefix, line_start, column = [Styled(" " * indent, "")], word.end() - len(bare_word), column_on_new_line
@@ -220,14 +220,6 @@ def _slice(spans: Sequence[Styled], start: int, end: int) -> Iterator[Styled]:
     for span in spans:
         yield Styled(span.text[max(start - offset, 0) : max(end - offset, 0)], span.style)
         offset += len(span.text)
-
-
-def _cell_width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
 
 
 def _write_line(stream: TextIO, spans: Sequence[Styled]) -> None:

@@ -35,6 +35,15 @@ def trim(text: str) -> str:
     return text.strip(_BLANKS)
 
 
+def display_width(text: str) -> int:
+    """Count the columns that a line takes in a terminal. A Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def js_length(text: str) -> int:
     """Count UTF-16 units, as agents' limits do. An emoji is two of them."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -41,6 +41,12 @@ class SkillFile(Definition[DefinitionFile]):
         return not self.is_command or paths.name(self.path) == "SKILL.md"
 
     @property
+    def lacks_needed_description(self) -> bool:
+        """Whether it is a plugin's and has no description. Elsewhere the body's first line stands in for one."""
+        has_description = trim(self.header.scalar("description") or "") or self.header.scalar("when_to_use")
+        return self.location.plugin is not None and not has_description
+
+    @property
     def scope(self) -> dict[str, str]:
         """Its patterns, if they are within the limits of whatloads."""
         return self.details.scope if isinstance(self.details.scope, dict) else {}

@@ -12,17 +12,10 @@ from whatloads.agents.claude_code.skill_names import SkillNames
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.recorder import Recorder
-from whatloads.formats.text import js_head, js_length
+from whatloads.formats.text import display_width, js_head, js_length
 from whatloads.model import Code, Part, Status
 
 _LONGEST_DESCRIPTION = 1536
-
-
-class Bundled(NamedTuple):
-    """What Claude Code's own skills take of the first listing."""
-
-    characters: int
-    tokens: int
 
 
 class _Line(NamedTuple):
@@ -39,6 +32,11 @@ class _Line(NamedTuple):
             return f"- {self.name}: {self.description}\n"
         # A skill that the budget cuts keeps its alias, but one that is set to "name-only" does not.
         return f"- {self.name if self.loss else self.skill.name}\n"
+
+    @property
+    def cost(self) -> int:
+        """What it takes of the budget, which counts terminal columns. A Chinese character therefore costs two."""
+        return display_width(self.text.removesuffix("\n")) + 1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,12 +62,6 @@ class Overflow(NamedTuple):
     usage: tuple[tuple[str, float], ...]
 
 
-def bundled(launch: Launch) -> Bundled:
-    """Turning the bundled skills off leaves one of them."""
-    is_off = launch.settings.strongest("disableBundledSkills") is True
-    return Bundled(276, 67) if is_off or launch.is_on("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") else Bundled(6314, 1526)
-
-
 def longest_description(launch: Launch) -> int:
     chosen = launch.settings.strongest("skillListingMaxDescChars")
     return int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
@@ -86,7 +78,7 @@ def draft(names: SkillNames, skills: Iterable[SkillFile], longest: int) -> Draft
             description = js_head(description, longest - 1) + "…"
             loss = f"its description of {length:,} characters is cut to {longest:,}"
         lines.append(_Line(skill, names.listed_name(skill), description, loss))
-    return Draft(tuple(lines), sum(js_length(line.text) for line in lines))
+    return Draft(tuple(lines), sum(line.cost for line in lines))
 
 
 def overflow(recorder: Recorder, launch: Launch, whole: Draft, spent: int) -> Overflow | None:
@@ -139,10 +131,10 @@ def _within_budget(whole: Draft, over: Overflow) -> list[_Line]:
     """Every line starts as a bare name. Then each description, most used first, is put back if it still fits."""
     loss = f"the listing is over its budget of {over.budget:,} characters, so only its name is sent"
     kept = [line._replace(description=None, loss=loss) for line in whole.lines]
-    room = over.budget - over.spent - sum(js_length(line.text) for line in kept)
+    room = over.budget - over.spent - sum(line.cost for line in kept)
     usage = dict(over.usage)
     for index in sorted(range(len(kept)), key=lambda index: -usage.get(kept[index].skill.name, 0)):
-        cost = js_length(whole.lines[index].text) - js_length(kept[index].text)
+        cost = whole.lines[index].cost - kept[index].cost
         if cost <= max(room, 0):
             room -= cost
             kept[index] = whole.lines[index]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from whatloads.agents.claude_code import definition_files
+from whatloads.agents.claude_code import bundled_skills, definition_files
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.settings import Denial, Origin
 from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model, hides_from_user
@@ -39,6 +39,8 @@ class Permissions:
     denials: tuple[Denial, ...]
     overrides: tuple[Override, ...]
     """They are ordered weakest first."""
+    bundled_names: tuple[str, ...]
+    """No alias can take one of these."""
 
     @classmethod
     def of(cls, launch: Launch, why_no_tool: str | None) -> "Permissions":
@@ -49,10 +51,14 @@ class Permissions:
         )
         switch = launch.no_attachments_switch
         why_no_listing = why_no_tool or (f"{switch} leaves out the listing of skills" if switch else None)
-        return cls(why_no_tool, why_no_listing, tuple(launch.settings.denials("Skill")), tuple(overrides))
+        denials = tuple(launch.settings.denials("Skill"))
+        return cls(why_no_tool, why_no_listing, denials, tuple(overrides), bundled_skills.names(launch))
 
     def why_not_listed(self, skill: SkillFile) -> str | None:
-        return self._why_hidden(skill) or self.why_no_listing
+        why_not = self._why_hidden(skill) or self.why_no_listing
+        if not why_not and skill.lacks_needed_description:
+            return "it has no description that can be read, which a plugin's skills and commands need"
+        return why_not
 
     def _why_hidden(self, skill: SkillFile) -> str | None:
         if hides_from_model(skill.header):
@@ -151,7 +157,7 @@ class SkillNames:
     def assign_aliases(self, first_choice: Iterable[SkillFile]) -> None:
         """Give each skill of this layer its alias, if that is still free."""
         for skill in (*first_choice, *self.for_user.maps[0].values()):
-            if skill.alias and skill.alias not in self.for_user:
+            if skill.alias and skill.alias not in self.for_user and skill.alias not in self.permissions.bundled_names:
                 self.aliases.setdefault(skill.alias, skill)
 
     def listed_name(self, skill: SkillFile) -> str:

@@ -8,6 +8,7 @@ from whatloads import paths
 from whatloads.agents.claude_code import (
     COMMANDS,
     SKILLS,
+    bundled_skills,
     definition_files,
     lookup_groups,
     skill_body,
@@ -85,7 +86,7 @@ class Skills:
         builder, start = self._builder, self._start
         if self._names.permissions.why_no_listing or skill_files.are_disabled(self._launch):
             return []
-        bundled = skill_listing.bundled(self._launch)
+        bundled = bundled_skills.share(self._launch, self._names.for_model)
         if self._names.changed_paths:  # A mention, or a read before a compaction, has made more skills known.
             entries = self._list([*start.names.to_list, *self._names.to_list], _INDEX_LAYER, spent=bundled.characters)
         else:

@@ -109,12 +109,17 @@ def _check_front_matter(builder: ContextBuilder, skill: SkillFile) -> None:
     header, path = skill.header, skill.path
     if header.error:
         code = Code.NEVER_LOADS if skill.is_command else Code.SKILL_FORMAT
-        effect = "All its keys are ignored, and the body's first line is used as the description"
+        outcome = "it is not listed" if skill.location.plugin else "the body's first line is used as the description"
+        effect = f"All its keys are ignored, and {outcome}"
         parse_errors.report(builder, code, path, parse_errors.bad_yaml(header.error), effect)
     elif hides_from_model(header) and hides_from_user(header):
         effect, cause = "Nobody can use this skill", "it is hidden from both the model and the user"
         fix, line = "Remove `disable-model-invocation` or `user-invocable`.", header.lines["user-invocable"]
         builder.report(Code.SKILL_DROPPED, path, "key:user-invocable", effect, fix, cause=cause, line=line, hint=True)
+    elif skill.lacks_needed_description and not skill.is_command and not hides_from_model(header):
+        effect, cause = "The model is not told about this skill", "a plugin's skill needs a description"
+        fix = "Add a `description`."
+        builder.report(Code.SKILL_DROPPED, path, "missing:description", effect, fix, cause=cause, hint=True)
     elif header.string("context") == "fork" and header.string("agent") == "Explore":
         effect = "This skill runs in the built-in Explore subagent, which gets none of the instruction files"
         fix = "Put what it must know into the skill, or name another `agent`."
