@@ -457,3 +457,46 @@ def test_a_setting_that_is_not_modelled_is_named(box, values, named):
 def test_a_nested_file_still_waits_when_an_import_just_misses_it(box, text):
     context = context_of(box, {"AGENTS.md": text, "src/AGENTS.md": "nested"})
     assert statuses(context)["src/AGENTS.md"] == "waiting"
+
+
+@pytest.mark.parametrize(("length", "status", "others"), [(49, "truncated", 4), (50, "excluded", 5)])
+def test_the_line_of_bare_names_ends_at_5000_characters(box, length, status, others):
+    """Both sides of the limit were recorded from Copilot CLI 1.0.102."""
+    last = "c" * length
+    descriptions = {f"a{n:02}": "x" * 1000 for n in range(14)}
+    descriptions |= dict.fromkeys([*(f"b{n:02}{'y' * 45}" for n in range(98)), last, "z1", "z2"], "d")
+    files = {f".github/skills/{name}/SKILL.md": with_header(description=text) for name, text in descriptions.items()}
+    context = context_of(box, files, skills=["z1"])
+    assert statuses(context)[f".github/skills/{last}/SKILL.md"] == status
+    assert f"... and {others} more\n</available_skills>" in context.prompt
+    assert [statuses(context)[f".github/skills/{name}/SKILL.md"] for name in ("z1", "z2")] == ["loaded", "excluded"]
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("use JWT Bearer tokens. Then", "use JWT ****** Then"),
+        ("x-Bearer\na;b", "x-******;b"),
+        ('PASSWORD=abc --pwd=a,b password="abc"', "****** --****** ******"),
+        ("(git+ssh://u:p@q@h)", "(******q@h)"),
+        ('bearer a, JwtBearer b, Bearer: c, Bearer "d"', None),
+        ("DB_PASSWORD=a password='b' password = c passwd=d", None),
+        ("https://user@h https://h:80/a@b https://:p@h", None),
+    ],
+)
+def test_what_looks_like_a_secret_is_masked_in_a_skill_that_the_model_loads(box, written, sent):
+    """Each form was recorded from Copilot CLI 1.0.102."""
+    context = context_of(box, {SKILL: with_header(written, description="d")}, skills=["s"])
+    assert (sent or written) in context.prompt
+    assert ("looks like a secret" in notices(context)) == (sent is not None)
+
+
+def test_masking_spares_the_system_prompt_and_follows_the_escaping(box):
+    text = 'Send "Bearer tok" first.'
+    files = {"AGENTS.md": text, "sub/AGENTS.md": text, RULE: with_header(text, applyTo='"**/*.cs"'), "sub/a.cs": text}
+    context = context_of(box, files, attach=["sub/a.cs"])
+    assert text in texts(context, "AGENTS.md")[0]
+    assert 'Send "******" first.' in context.prompt
+    for path in ("sub/AGENTS.md", RULE):
+        assert "Send &quot;******; first." in texts(context, path)[-1]
+    assert box.context("copilot-cli").file_statuses[RULE].text == texts(context, RULE)[-1]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import MAIN_FILES, PROFILE, checks, imports, lookup_groups, main_files, rules
+from whatloads.agents.copilot_cli import MAIN_FILES, PROFILE, checks, imports, lookup_groups, main_files, masking, rules
 from whatloads.agents.copilot_cli.document import escape_xml
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import INSTRUCTIONS_OFF, Layout
@@ -77,7 +77,7 @@ class Viewer:
             )
             return []
         text = steps.attached_text(builder, path)
-        return [] if text is None else [builder.chat(f"{text}\n", path)]
+        return [] if text is None else [builder.chat(f"{masking.masked(text)}\n", path)]
 
     def _matching_rules(self, scoped_rules: Iterable[Rule], trigger: str) -> list[Part]:
         builder = self._builder
@@ -156,6 +156,9 @@ class Viewer:
         self._sent_by_real_path[builder.disk.real(path)] = _SentFile(path, trigger)
         builder.set_status(path, Status.LOADED, f"{why}. {rules.NOT_ON_A_WRITE}", line=line, cause=trigger)
         pieces = [piece._replace(text=escape_xml(piece.text)) for piece in pieces]
+        for piece in pieces:
+            builder.explain_later(masking.point_out, builder, piece.path, piece.text)
+        pieces = [piece._replace(text=masking.masked(piece.text)) for piece in pieces]
         pieces = imports.framed(rules.reminder_opening(label), pieces, rules.REMINDER_CLOSING)
         return main_files.as_parts(builder, "Loaded by attachments", pieces, trigger)
 

@@ -8,7 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import GITHUB_RULES, PROJECT_RULES, USER_RULES, document, imports, lookup_groups
+from whatloads.agents.copilot_cli import (
+    GITHUB_RULES,
+    PROJECT_RULES,
+    USER_RULES,
+    document,
+    imports,
+    lookup_groups,
+    masking,
+)
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import INSTRUCTIONS_OFF, Layout, in_home
 from whatloads.disk.store import Kind
@@ -76,7 +84,8 @@ class Rule:
     @cached_property
     def reminder(self) -> str:
         """The text that is sent when a view triggers the rule."""
-        return reminder_opening(self.label) + document.escape_xml(self.parsed.document.text) + REMINDER_CLOSING
+        text = masking.masked(document.escape_xml(self.parsed.document.text))
+        return reminder_opening(self.label) + text + REMINDER_CLOSING
 
 
 class RuleSet(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import skill_files
+from whatloads.agents.copilot_cli import masking, skill_files
 from whatloads.agents.copilot_cli.skill_files import SkillDefinition
 from whatloads.agents.copilot_cli.skills import SkillIndex
 from whatloads.disk.store import Kind
@@ -72,7 +72,9 @@ class SkillUse:
         if any(skill.name == name for skill in self._index.built_in):
             return [placeholder(f"Body of the built-in skill {name}")]
         skill = self._find_listed(name)
-        return [self._send(skill, IN_USE_LAYER, "the model loads the skill")] if skill else []
+        if skill is None:
+            return []
+        return [self._send(skill, IN_USE_LAYER, "the model loads the skill", is_from_a_tool=True)]
 
     def restore_last(self, typed: Iterable[str], loaded: Iterable[str]) -> list[Part]:
         """Return what a compaction keeps of the skills that the user typed and the model then loaded."""
@@ -104,7 +106,7 @@ class SkillUse:
         """Return the one listed skill with this name in any letter case. If there is none, say why."""
         builder, listing = self._builder, self._index.listing
         named = self._named(name)
-        usable = [skill for skill in named if skill in listing.entries]
+        usable = [skill for skill in named if skill in self._index.loadable]
         if len(usable) == 1:
             return usable[0]
         if usable:
@@ -117,11 +119,21 @@ class SkillUse:
         return None
 
     def _send(
-        self, skill: SkillDefinition, layer: str, event: str, *, cause: str | None = None, is_typed: bool = False
+        self,
+        skill: SkillDefinition,
+        layer: str,
+        event: str,
+        *,
+        cause: str | None = None,
+        is_typed: bool = False,
+        is_from_a_tool: bool = False,
     ) -> Part:
         builder = self._builder
         self._active.add(skill)
         body = skill.body.replace("$ARGUMENTS", "") if is_typed else skill.body
+        if is_from_a_tool:
+            builder.explain_later(masking.point_out, builder, skill.path, body)
+            body = masking.masked(body)
         text = skill_files.frame_body(skill.name, skill.path, body, _related_files(builder, paths.parent(skill.path)))
         reason = f"{event}, which sends its body without front matter."
         builder.set_status(skill.path, Status.LOADED, reason, cause=cause)

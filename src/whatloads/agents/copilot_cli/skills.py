@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout
@@ -15,6 +15,7 @@ from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, mark_losers
 from whatloads.engine.disabled_names import note_near_misses
 from whatloads.engine.interactive import is_interactive
+from whatloads.engine.problems import authors
 from whatloads.engine.problems.files import report_crowded_out
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.skill_steps import HIDING_KEY
@@ -23,6 +24,9 @@ from whatloads.formats.text import js_length
 from whatloads.model import Code, Part, Status
 
 _INDEX_BUDGET = 15_000
+_NAMES_BUDGET = 5_000
+"""The longest that the line of bare names can be, with its opening words."""
+_NAMES_OPENING = "Additional skills available (invoke by name): "
 
 _Listing = skill_steps.SkillIndex[SkillDetails]
 
@@ -35,6 +39,7 @@ class _BuiltInSkill:
 
 
 _BUILT_IN_SKILLS = (_BuiltInSkill("customize-cloud-agent", 444, 95), _BuiltInSkill("github-pr-media", 325, 85))
+_AnySkill = SkillDefinition | _BuiltInSkill
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +51,8 @@ class SkillIndex:
     why_disabled: dict[str, str]
     """A clause for each name that a setting disables."""
     parts: list[Part]
+    loadable: frozenset[SkillDefinition] = frozenset()
+    """The skills that the model gets if it asks, including those for which the index has no room."""
 
     @property
     def catalog(self) -> Catalog[SkillDetails]:
@@ -94,7 +101,7 @@ def _index(
     listing = skill_steps.SkillIndex(catalog, typed_names)
     mark_losers(recorder, listing.catalog, "skill", is_intended=_overrides_from_working_dir)
     _report_lost_plugin_skills(recorder, catalog)
-    in_order: list[SkillDefinition | _BuiltInSkill] = [
+    in_order: list[_AnySkill] = [
         *_listable(recorder, listing, skills, disabled_in),
         *enabled,
         *_listable(recorder, listing, commands, disabled_in),
@@ -104,7 +111,9 @@ def _index(
         for skill in catalog.winners:
             listing.leave_out(recorder, skill, why_no_tool)
         return SkillIndex(definitions, listing, [], why_disabled, [])
-    return SkillIndex(definitions, listing, enabled, why_disabled, list(_index_parts(recorder, listing, in_order)))
+    parts = list(_index_parts(recorder, listing, in_order))
+    loadable = frozenset(skill for skill in in_order if not isinstance(skill, _BuiltInSkill))
+    return SkillIndex(definitions, listing, enabled, why_disabled, parts, loadable)
 
 
 def _keep_plugins_apart(recorder: Recorder, definitions: tuple[SkillDefinition, ...]) -> tuple[SkillDefinition, ...]:
@@ -168,33 +177,53 @@ def _listable(
     return [skill for _, tier in tiers for skill in sorted(tier, key=lambda skill: skill.name)]
 
 
-def _index_parts(
-    recorder: Recorder, listing: _Listing, skills: list[SkillDefinition | _BuiltInSkill]
-) -> Iterator[Part]:
+def _index_parts(recorder: Recorder, listing: _Listing, skills: list[_AnySkill]) -> Iterator[Part]:
     """Yield whole entries until one passes the budget, and only the names from there on."""
     yield tag("<available_skills>\n")
-    room = _INDEX_BUDGET
-    separator = "Additional skills available (invoke by name): "
+    described = _how_many_fit(map(_entry_length, skills), _INDEX_BUDGET)
     taken_by_plugins = 0
-    for skill in skills:
+    for skill in skills[:described]:
         if isinstance(skill, _BuiltInSkill):
-            room -= skill.entry_length
-            if room >= 0:
-                yield placeholder(f"Built-in skill {skill.name}", skill.entry_tokens)
-            else:
-                yield tag(separator + skill.name)
+            yield placeholder(f"Built-in skill {skill.name}", skill.entry_tokens)
+            continue
+        if skill.details.plugin:
+            taken_by_plugins += _entry_length(skill)
+        yield listing.add(recorder, skill, skill.details.entry)
+    if rest := skills[described:]:
+        yield from _bare_names(recorder, listing, rest, _why_only_named(taken_by_plugins))
+    yield tag("\n</available_skills>\n" if rest else "</available_skills>\n")
+
+
+def _bare_names(recorder: Recorder, listing: _Listing, skills: list[_AnySkill], why_cut: str) -> Iterator[Part]:
+    """Yield the names that fit on one line, and the number of the others."""
+    names = [f"{', ' if position else _NAMES_OPENING}{skill.name}" for position, skill in enumerate(skills)]
+    named = _how_many_fit(map(js_length, names), _NAMES_BUDGET)
+    for skill, name in zip(skills[:named], names, strict=False):
+        if isinstance(skill, _BuiltInSkill):
+            yield tag(name)
         else:
-            room -= js_length(skill.details.entry)
-            if room >= 0:
-                if skill.details.plugin:
-                    taken_by_plugins += js_length(skill.details.entry)
-                yield listing.add(recorder, skill, skill.details.entry)
-            else:
-                report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
-                yield listing.add(recorder, skill, separator + skill.name, cut=_why_only_named(taken_by_plugins))
-        if room < 0:
-            separator = ", "
-    yield tag("</available_skills>\n" if room >= 0 else "\n</available_skills>\n")
+            report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
+            yield listing.add(recorder, skill, name, cut=why_cut)
+    if unnamed := skills[named:]:
+        yield tag(f"... and {len(unnamed)} more")
+    for skill in unnamed:
+        if not isinstance(skill, _BuiltInSkill):
+            _leave_unnamed(recorder, listing, skill)
+
+
+def _leave_unnamed(recorder: Recorder, listing: _Listing, skill: SkillDefinition) -> None:
+    cause = f"the index is full, and so is its line of bare names at {_NAMES_BUDGET:,} characters"
+    listing.leave_out(recorder, skill, cause)
+    effect, fix = "The model is not told about this skill", "Remove or disable some skills."
+    authors.report(recorder, Code.SKILL_DROPPED, skill.path, "budget", effect, fix, cause=cause)
+
+
+def _entry_length(skill: _AnySkill) -> int:
+    return skill.entry_length if isinstance(skill, _BuiltInSkill) else js_length(skill.details.entry)
+
+
+def _how_many_fit(lengths: Iterable[int], budget: int) -> int:
+    return sum(total <= budget for total in accumulate(lengths))
 
 
 def _why_only_named(taken_by_plugins: int) -> str:
