@@ -159,3 +159,9 @@ def test_other_words_in_a_frame_are_no_difference(differences):
         return swap(WHEN, f"{WHEN} (a project skill)")(swap("Contents of", "Here is")(prompt))
 
     assert differences(RULES, tamper) == {}
+
+
+def test_a_name_outside_the_index_is_no_second_entry_even_if_it_is_the_description_too(differences):
+    name = "Reviewer of all the database migrations"
+    files = {".github/agents/r.agent.md": with_header(TWO, name=name, description=name)}
+    assert differences(files, lambda prompt: f'{prompt}\n{{"enum": ["{name}"]}}\n', "copilot-cli") == {}

@@ -104,7 +104,8 @@ def _find_summaries(files: Sequence[CopiedFile], prompt: Transcript) -> Iterator
             origins_by_summary.setdefault((prefix, is_entry), []).append(file)
 
     for file in files:
-        add_summary(file, file.description.partition("\n")[0], is_entry=True)
+        if file.description not in file.names:  # A name also stands outside the index, in the schema of a tool.
+            add_summary(file, file.description.partition("\n")[0], is_entry=True)
         # An index shows the first line of a definition only if it has no description.
         is_definition = bool(file.names)
         if not (is_definition and file.description):
