@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
+from rich.cells import cell_len
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS
@@ -258,3 +259,12 @@ def test_a_sentence_takes_the_place_of_an_empty_table(box, compare):
     assert compare(as_json=False)[0] == "No agent has files here.\n"
     box.write({"AGENTS.md": "Team"})
     assert compare("--disagree", agents=["codex", "cursor"], as_json=False)[0] == "The agents agree on every file.\n"
+
+
+@pytest.mark.parametrize("name", ["规则", "规则" * 40])
+def test_wide_characters_in_a_path_keep_the_columns_in_line(box, compare, name):
+    box.write({"CLAUDE.md": "Use tabs.", f".claude/rules/{name}.md": "Use spaces."})
+    out, _ = compare(agents=["claude-code"], as_json=False)
+    rows = [line for line in out.split("\n") if line.endswith("●")]
+    assert len(rows) == 2
+    assert len(set(map(cell_len, rows))) == 1

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from rich.cells import set_cell_size
+
 from whatloads.analysis import compare, compare_layout
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.compare_layout import Entry, Group
 from whatloads.cli import common
 from whatloads.cli.output import Row, Span, Styled, bold, dim, height, paragraph
+from whatloads.formats.text import display_width
 from whatloads.presentation import grid
 from whatloads.presentation.chat_text import MORE_MARK_MEANING
 from whatloads.presentation.signs import MEANINGS
 from whatloads.presentation.status_colours import STATUS_COLOURS
-from whatloads.wording import clipped
 
 _MIN_TITLE_WIDTH = 31
 _TITLE_WIDTH_IN_SEVERAL_TABLES = 44
@@ -74,7 +76,9 @@ def _lines(comparison: Comparison, tables: Tables, width: int) -> list[Row]:
 
 def _table(comparison: Comparison, agents: Sequence[str], groups: Sequence[Group], width: int) -> list[Row]:
     entries = [entry for group in groups for entry in group.entries]
-    wanted_widths = [_TITLE_WIDTH_WITH_NAMES if entry.members else len(entry.paths[0]) + 2 for entry in entries]
+    wanted_widths = [
+        _TITLE_WIDTH_WITH_NAMES if entry.members else display_width(entry.paths[0]) + 2 for entry in entries
+    ]
     title_width = min(max([_MIN_TITLE_WIDTH, *wanted_widths]), width - grid.CELL * len(agents))
     lines = [Row([" " * title_width, bold(heading)]) for heading in grid.headings(agents) if heading.strip()]
     for group in groups:
@@ -90,11 +94,13 @@ def _entry(entry: Entry, title_width: int) -> list[Row]:
         colour = STATUS_COLOURS[cell.status].terminal if cell.status else ""
         cells += [f"{grid.figure(cell)} ".rjust(grid.CELL - 1), Styled(grid.sign(cell), colour)]
     title = f"  {grid.entry_title(entry)}"
-    room = title_width - len(title)
+    room = title_width - display_width(title)
     if room < 0:  # A long path stays whole on a line of its own, above its cells.
         return [Row([title]), Row([" " * title_width, *cells])]
-    names = clipped(f"  {grid.member_names(entry)}", room) if room >= _MIN_ROOM_FOR_NAMES else ""
-    return [Row([title, dim(names.ljust(room)), *cells])]
+    names = f"  {grid.member_names(entry)}" if room >= _MIN_ROOM_FOR_NAMES else ""
+    if display_width(names) > room:
+        names = f"{set_cell_size(names, room - 1).rstrip()}…"
+    return [Row([title, dim(set_cell_size(names, room)), *cells])]
 
 
 def _legend(comparison: Comparison, groups: Sequence[Group]) -> list[Row]:

@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.registry import NAMES, PROFILES
 from whatloads.analysis.compare import Comparison, Repeat
 from whatloads.analysis.compare_layout import Cell, Entry, Group
+from whatloads.formats.text import display_width
 from whatloads.model import Status
 from whatloads.presentation.chat_text import more_mark
 from whatloads.presentation.signs import GLYPHS, MEANINGS
@@ -54,9 +55,9 @@ def entry_title(entry: Entry) -> str:
 
 
 def fitted_title(entry: Entry, width: int) -> str:
-    """Return a title of at most `width` characters. It keeps the end of a path, which tells similar files apart."""
+    """Return a title of at most `width` columns. It keeps the end of a path, which tells similar files apart."""
     title = entry_title(entry)
-    if len(title) <= width:
+    if display_width(title) <= width:
         return title
     if not entry.members:
         return _end_of(title, width)
@@ -65,7 +66,12 @@ def fitted_title(entry: Entry, width: int) -> str:
 
 
 def _end_of(path: str, width: int) -> str:
-    return path if len(path) <= width else f"…{path[len(path) - max(width - 1, 0) :]}"
+    if display_width(path) <= width:
+        return path
+    end = path[-width:] if width > 0 else ""
+    while end and display_width(end) >= width:
+        end = end[1:]
+    return f"…{end}"
 
 
 def member_names(entry: Entry) -> str:

@@ -13,7 +13,7 @@ from textual.widgets import Static
 from whatloads.agents.registry import FAMILIES, expanded
 from whatloads.analysis.compare_layout import Entry, Group, arrange
 from whatloads.disk.store import Store
-from whatloads.formats.text import visible_line
+from whatloads.formats.text import display_width, visible_line
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import grid
@@ -227,7 +227,7 @@ class Compare(TabPane):
             if self._only_disagreeing:
                 rows = [row for row in rows if row.disagrees]
             self._groups, self._groups_inputs = arrange(comparison, rows, comparison.agents), inputs
-            longest_path = max((len(row.path) for row in comparison.rows), default=0)
+            longest_path = max((display_width(row.path) for row in comparison.rows), default=0)
             self._wanted_path_width = max(longest_path + _DEEPEST_INDENT, _USUAL_PATHS)
         return self._groups
 
