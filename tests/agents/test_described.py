@@ -12,6 +12,7 @@ from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, PROFILES
 from whatloads.analysis import several
 
 STEP = '[[step]]\nload = "files"\nin = ["{start}"]\nnames = ["A.md"]\n'
+RULES = STEP.replace("files", "rules")
 SKILL = with_header("body", name="s", description="Does it.")
 NAMED_RULE = with_header(inclusion="manual", name="b")
 YOLO = {"options": {"skills": "false"}}
@@ -50,6 +51,22 @@ def test_one_step_is_a_description(start):
         (STEP + 'label = "{text.__class__}"\n', 5, "may contain only"),
         (STEP.replace("files", "rules") + 'modes = [\n{ then = "off" },\n{ then = "no" },\n]\n', 7, '"no"'),
         (STEP + "#" * 40_000, 1, "bytes"),
+        (STEP + "limit = 8000\n", 5, "such as limit = { chars = 8000 }"),
+        (STEP + 'imports = "@path"\n', 5, 'such as imports = { syntax = "@path" }'),
+        (RULES + 'modes = "glob"\n', 5, "such as modes = [{ has"),
+        ('version = "2.1"\n' + STEP, 1, "use release"),
+        ("version = 3\n" + STEP, 1, "use release"),
+        (STEP.replace("files", "skills"), 4, "only for steps that load files or rules"),
+        (STEP + "depth = 2\n", 5, "only for steps that load skills"),
+        (STEP.replace("{start}", "{root}/skills/*"), 3, 'cannot contain "*"'),
+        (STEP.replace("{start}", ".mine/rules"), 3, 'Did you mean "{root}/.mine/rules"?'),
+        (STEP.replace("{start}", "./rules"), 3, 'Did you mean "{root}/rules"?'),
+        (STEP.replace("{start}", "."), 3, 'Did you mean "{root}"?'),
+        (STEP.replace("[[step]]", "[step]") * 2, 1, "write [[step]]"),
+        (STEP + STEP.replace("[[step]]", "[step]"), 5, "write [[step]]"),
+        (RULES + 'globs = { keys = ["mach"] }\nmodes = [{ has = "match", then = "glob" }]\n', 6, 'keys says "mach"'),
+        (RULES + 'globs = { keys = ["match"] }\nmodes = [{ then = "always" }]\n', 6, '{ has = "match", then'),
+        (STEP + 'globs = { keys = ["match"] }\n', 5, 'load = "rules"'),
     ],
     ids=lambda value: str(value)[-20:],
 )

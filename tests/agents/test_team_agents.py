@@ -90,6 +90,41 @@ def test_it_cannot_take_a_shared_file_from_the_other_agents(box, name):
     assert project.roster.sources.meant_for(project.root, "AGENTS.md") == ()
 
 
+def test_globs_without_modes_scope_a_rule(box):
+    box.write({ACME: re.sub(r"(?ms)^modes = .*?\]$", "", EXAMPLE), **FILES, ".acme/rules/all.md": "Be brief."})
+    assert [statuses(box.repo)[path] for path in (RULE, ".acme/rules/all.md")] == [Status.WAITING, Status.LOADED]
+    assert statuses(box.repo, attach=[box.path("src/api.py")])[RULE] is Status.LOADED
+
+
+def test_a_waiting_rule_has_the_tokens_that_it_adds_once_loaded(clone):
+    clone.commit({ACME: EXAMPLE.replace("globs =", 'label = "<rule {name}>{text}</rule>"\nglobs ='), **FILES})
+    [waiting] = clone.json("globs", "--agent", "acme")["rules"]
+    [loaded] = clone.json("why", "src/api.py", "--agent", "acme")["loads"]
+    assert waiting["tokens"] == loaded["tokens"]
+
+
+def test_a_rule_that_is_switched_off_is_not_dead(clone):
+    clone.commit({ACME: EXAMPLE, **FILES, ".acme/rules/off.md": with_header(paths='"src/**"', enabled="false")})
+    assert statuses(".")[".acme/rules/off.md"] is Status.EXCLUDED
+    assert [rule["path"] for rule in clone.json("globs", "--agent", "acme")["rules"]] == [RULE]
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [("", "paths (line 2) is empty"), ("{a: b}", "wrong type"), ("src/**", 'matches "src/**" (paths, line 2)')],
+)
+def test_a_reason_says_what_the_key_holds(box, value, words):
+    box.write({ACME: EXAMPLE, RULE: f"---\npaths: {value}\n---\nText."})
+    assert words in whatloads.inspect(box.repo, agent="acme").file_statuses[RULE].reason
+
+
+def test_the_ladder_does_not_say_that_all_rules_are_sent(clone):
+    clone.commit({ACME: EXAMPLE.replace('release = "2.1"', ""), **FILES})
+    out = clone.run("ladder", "--agent", "acme").out
+    assert "Front matter decides which are sent." in out and "All are listed;" in out
+    assert "(acme version unknown, documented)" in out
+
+
 def test_two_repositories_never_see_each_others_agents(box):
     for folder in "ab":
         box.write(

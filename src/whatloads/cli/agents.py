@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
         as_json({"agents": [_agent_json(agent) for agent in AGENTS.values()]})
         return
     for agent in AGENTS.values():
-        description = f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}"
+        description = f"{agent.name} {agent.shown_version}, {EVIDENCE[agent.evidence]}"
         print_rows(Row([bold(f"{agent.id:16} ")], [description], indent=17))
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"

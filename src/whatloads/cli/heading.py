@@ -12,7 +12,7 @@ def heading(context: Context) -> list[Row]:
     """Say which agent the answer is for, in which working directory, and for which chat."""
     agent = AGENTS[context.agent]
     working_dir = context.naming.from_home(context.scenario.working_dir)
-    facts = f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {working_dir}"
+    facts = f" ({agent.id} {agent.shown_version}, {EVIDENCE[agent.evidence]}) in {working_dir}"
     rows = [Row([bold(agent.name)], [facts], indent=2)]
     if title := chat_title(context):
         rows.append(paragraph(Styled(title, "magenta")))

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from whatloads.engine.builder import ContextBuilder
     from whatloads.engine.scoping import Scoping
 
+UNKNOWN_VERSION = "unknown"
+
 
 class Option(NamedTuple):
     """Something that `--set KEY=VALUE` can change about an agent."""
@@ -112,3 +114,7 @@ class Agent:
     @property
     def name(self) -> str:
         return self.profile.name
+
+    @property
+    def shown_version(self) -> str:
+        return "version unknown" if self.version == UNKNOWN_VERSION else self.version

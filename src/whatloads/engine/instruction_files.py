@@ -6,6 +6,7 @@ from whatloads.engine.scanning import Decoding, FileFormat
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import as_utf8
 from whatloads.model import Status
+from whatloads.wording import plural
 
 PLAIN_TEXT = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 """A file that is read as UTF-8 and sent as it is written."""
@@ -49,7 +50,7 @@ def exclude_too_deep(
     recorder: Recorder, target: str, importer: str, written: str, line: int, *, deepest: int, is_lost: bool = True
 ) -> None:
     """Mark the target of an import that lies past the deepest level. It is a problem only if the file `is_lost`."""
-    reason = f"{imported_by(recorder, importer, line)}, but imports stop after {deepest} levels."
+    reason = f"{imported_by(recorder, importer, line)}, but imports stop after {plural(deepest, 'level')}."
     recorder.set_status(target, Status.EXCLUDED, reason, cause=importer)
     if is_lost:
         report_too_deep(recorder, importer, written, line, deepest)

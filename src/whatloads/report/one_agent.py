@@ -48,7 +48,7 @@ def article(context: Context) -> Html:
 
 def _introduction(context: Context) -> str:
     agent = AGENTS[context.agent]
-    sentences = [f"This prediction is {_EVIDENCE[agent.evidence]} ({agent.version})."]
+    sentences = [f"This prediction is {_EVIDENCE[agent.evidence]} ({agent.shown_version})."]
     kind = kind_of(context)
     if kind.subagent is not None:
         sentences.append(f"This is the prompt of its subagent {kind.subagent}.")

@@ -63,7 +63,7 @@ class AgentMenu:
             action = partial(self._edit_scenario, edits.switch_agent(agent.id))
             yield Choice(
                 agent.name,
-                f"{agent.version}, {EVIDENCE[agent.evidence]}",
+                f"{agent.shown_version}, {EVIDENCE[agent.evidence]}",
                 action,
                 is_current=agent.id == self._context.agent,
                 keywords=f"{agent.name} {agent.id}",

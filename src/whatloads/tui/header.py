@@ -223,7 +223,7 @@ class Header(Widget):
         facts += [f"{key}={value}" for key, value in options.items()]
         if not scenario.home:
             facts.append("no home")
-        facts.append(f"{agent.version} ({EVIDENCE[agent.evidence]})")
+        facts.append(f"{agent.shown_version} ({EVIDENCE[agent.evidence]})")
         if self.chosen_because:
             facts.append(f"chosen because {self.chosen_because}")
         return facts

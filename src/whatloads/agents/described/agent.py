@@ -127,18 +127,31 @@ def _lookup_groups(description: Description) -> Iterator[LookupGroup]:
         yield usual_group("Settings", Combine.FIRST, "The first file that has a key decides it.", sample="{{}}\n")
 
 
+def _which_are_sent(step: Step) -> str:
+    if step.send is Send.PATH:
+        return "Only their paths are sent"
+    verb = "listed" if step.load is Load.SKILLS else "sent"
+    if any(mode.key for mode in step.modes):
+        return f"Front matter decides which are {verb}"
+    activation = step.modes[0].then if step.modes else Activation.ALWAYS
+    if activation is Activation.ALWAYS:
+        return f"All are {verb}"
+    return "All are listed" if activation is Activation.LISTED else f"None is {verb} by default"
+
+
 def _lookup_group(step: Step) -> LookupGroup:
+    sent = _which_are_sent(step)
     if step.pick is not Pick.ALL:
         where = "" if step.pick is Pick.ONE else " in each folder"
         combine, sentence = Combine.FIRST, f"Only the first of these files{where} is read."
     elif step.same is Same.FIRST_OF_NAME:
-        combine, sentence = Combine.FIRST, "All are sent; if names clash, the first wins."
+        combine, sentence = Combine.FIRST, f"{sent}; if names clash, the first wins."
     elif step.same is Same.LAST_OF_NAME:
-        combine, sentence = Combine.LAST, "All are sent; if names clash, the last wins."
+        combine, sentence = Combine.LAST, f"{sent}; if names clash, the last wins."
     elif step.unless:
-        combine, sentence = Combine.ADD, "All are sent, unless a file of an earlier group replaces them."
+        combine, sentence = Combine.ADD, f"{sent}, unless an earlier group replaces them."
     else:
-        combine, sentence = Combine.ADD, "All are sent."
+        combine, sentence = Combine.ADD, f"{sent}."
     if step.load is Load.SKILLS:
         return usual_group("Skills", combine, sentence)._replace(title=step.title)
     always = next((mode for mode in step.modes if mode.then is Activation.ALWAYS and mode.value), None)

@@ -83,6 +83,11 @@ class Decision(NamedTuple):
     """If no row with a condition fits, the key that would have changed that."""
 
 
+def is_switch(mode: Mode) -> bool:
+    """Whether a row lets an author switch a file off on purpose."""
+    return mode.then is Activation.OFF and bool(mode.key)
+
+
 def decide(modes: Sequence[Mode], header: Header) -> Decision:
     for mode in modes:
         values, line = [value for value in header.strings(mode.key) or [] if value], header.lines.get(mode.key)
@@ -107,9 +112,18 @@ def _by_default(mode: Mode, modes: Sequence[Mode], header: Header) -> Decision:
             return Decision(mode._replace(assumed=True), why, line, key)
         is_switched_off = value == "false"
         return Decision(mode, written if is_switched_off else f"{written}, which does not turn it on", line, key)
+    why = why_no_value(header, key)
     if mode.then is Activation.ALWAYS:
-        return Decision(mode, f"it has no {key}, and such a rule always loads", None, key)
-    return Decision(mode, f"it has no {key}", None, key)
+        why += ", and such a rule always loads"
+    return Decision(mode, why, None, key)
+
+
+def why_no_value(header: Header, key: str) -> str:
+    """Return a clause for a key from which the agent gets nothing that it can use."""
+    if key not in header.lines:
+        return f"it has no {key}"
+    state = "has a value of the wrong type" if header.values.get(key) else "is empty"
+    return f"{key} (line {header.lines[key]}) {state}"
 
 
 def dialect_of(globs: Globs, rule: str | None = None) -> Dialect:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from whatloads import paths
 from whatloads.agents.described.description import (
     FORMAT_VERSION,
     TRUST_OPTION,
@@ -36,6 +37,7 @@ from whatloads.agents.described.description import (
     UpTo,
 )
 from whatloads.agents.described.table import MOST_ITEMS, DescriptionError, Table
+from whatloads.engine.agent import UNKNOWN_VERSION
 from whatloads.formats import settings
 from whatloads.formats.front_matter import ParseError, as_text
 from whatloads.formats.globs.plain import Bare
@@ -53,6 +55,7 @@ _LARGEST_LIMIT = 100_000_000
 _HEADING_WIDTH = 7
 
 _OPTION_NAME = re.compile(r"[a-z][a-z0-9-]{0,39}")
+_STEP_HEADER = re.compile(r"\s*+\[(?P<second_bracket>\[)?\s*+step\s*+\]")
 _ALTERNATIVES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _VARIABLE = re.compile(r"\{([^{}]*+)\}")
 _PLAIN_NAME = re.compile(r"[\w.@+ -]+")
@@ -91,7 +94,7 @@ def parse_for_team(data: bytes, agent_id: str, file: str, taken_names: Collectio
     """Like `parse`, but also refuse what could carry markup, or a private value, into shared output."""
     top = _top_table(data, file)
     description = _description(top, agent_id)
-    steps = top.tables("step")
+    steps = _step_tables(top)
     for table, key in [(top, "name"), (top, "heading"), (top, "release"), *((step, "title") for step in steps)]:
         for text in table.texts(key):
             _require_plain_words(table, key, text)
@@ -120,20 +123,23 @@ def _require_plain_words(table: Table, key: str, text: str) -> None:
 def _top_table(data: bytes, file: str) -> Table:
     if len(data) > LARGEST_FILE:
         raise DescriptionError(file, 1, f"a description may have at most {LARGEST_FILE:,} bytes.")
-    values = settings.toml(data)
-    if isinstance(values, ParseError):
-        raise DescriptionError(file, values.line or 1, f"{values.cause}.")
-    return Table(values, file, decode(data).split("\n"))
+    values, lines = settings.toml(data), decode(data).split("\n")
+    if not isinstance(values, ParseError):
+        return Table(values, file, lines)
+    step_headers = {number: match for number, line in enumerate(lines, 1) if (match := _STEP_HEADER.match(line))}
+    in_single_brackets = [number for number, match in step_headers.items() if not match["second_bracket"]]
+    if in_single_brackets and values.line in step_headers:
+        raise DescriptionError(file, in_single_brackets[0], "write [[step]], with two brackets, above each step.")
+    raise DescriptionError(file, values.line or 1, f"{values.cause}.")
 
 
 def _description(top: Table, agent_id: str) -> Description:
-    if top.number("version", FORMAT_VERSION, most=_LARGEST_LIMIT) != FORMAT_VERSION:
-        top.fail("version", f"this whatloads reads only version {FORMAT_VERSION} of the format; upgrade it.")
+    _check_version(top)
     top.allow(_TOP_KEYS).require("step")
     if top.text("id", agent_id) != agent_id:
         top.fail("id", f'id must be "{agent_id}", like the name of the file.')
     options = _options(top)
-    mention = top.table("mention").allow(("rule", "rule_unless", "skill"))
+    mention = top.table("mention", 'skill = "/"').allow(("rule", "rule_unless", "skill"))
     switches = [key for key, option in options.items() if option.is_switch]
     if mention.text("rule_unless") not in ("", *switches):
         mention.fail("rule_unless", "rule_unless must name an option that is a switch.")
@@ -142,7 +148,7 @@ def _description(top: Table, agent_id: str) -> Description:
         id=agent_id,
         name=name,
         heading=_heading(top, name),
-        release=top.text("release", "unknown"),
+        release=top.text("release", UNKNOWN_VERSION),
         evidence=top.choice("evidence", Evidence.DOCUMENTED),
         about=top.texts("about"),
         links=top.texts("links"),
@@ -153,15 +159,25 @@ def _description(top: Table, agent_id: str) -> Description:
         starts_at_root=top.switch("starts_at_root"),
         options=options,
         trust=_places(top, "trust", options),
-        moved_by=top.text_table("moved_by"),
+        moved_by=top.text_table("moved_by", '"~/.acme" = "ACME_HOME"'),
         rule_signs=mention.texts("rule"),
         no_rule_signs_if=mention.text("rule_unless"),
         skill_signs=mention.texts("skill"),
         instructions_limit=_limit(top, "instructions_limit", list(Unit)),
         skills_limit=_limit(top, "skills_limit", list(Unit)),
-        unmodelled=tuple(_unmodelled(table) for table in top.tables("unmodelled")),
+        unmodelled=tuple(map(_unmodelled, top.tables("unmodelled", 'variable = "ACME_RULES", effect = "add rules"'))),
         steps=_steps(top, options),
     )
+
+
+def _check_version(top: Table) -> None:
+    version = top.values.get("version", FORMAT_VERSION)
+    use_release = 'For the version of the agent, use release, as in release = "2.1".'
+    if type(version) is not int or version < FORMAT_VERSION:
+        top.fail("version", f"version is the version of this format, which is {FORMAT_VERSION}. {use_release}")
+    if version > FORMAT_VERSION:
+        cause = f"this whatloads reads only version {FORMAT_VERSION} of the format; upgrade it."
+        top.fail("version", f"{cause} {use_release}")
 
 
 def _heading(top: Table, name: str) -> tuple[str, str]:
@@ -173,9 +189,9 @@ def _heading(top: Table, name: str) -> tuple[str, str]:
 
 def _options(top: Table) -> dict[str, DescribedOption]:
     options = {}
-    tables = top.table("options")
+    tables = top.table("options", 'mode = { default = "code" }')
     for key in tables.values:
-        table = tables.table(key).allow(("default", "help")).require("default")
+        table = tables.table(key, 'default = "code"').allow(("default", "help")).require("default")
         if not _OPTION_NAME.fullmatch(key) or f"{{{key}}}" in list(Anchor):
             tables.fail(key, f'"{key}" cannot be the name of an option.')
         is_switch = isinstance(table.values["default"], bool)
@@ -186,10 +202,14 @@ def _options(top: Table) -> dict[str, DescribedOption]:
     return options
 
 
+def _step_tables(top: Table) -> list[Table]:
+    return top.tables("step", 'load = "files", in = ["{root}"], names = ["ACME.md"]')
+
+
 def _steps(top: Table, options: dict[str, DescribedOption]) -> tuple[Step, ...]:
     steps: list[Step] = []
     lookups = 0
-    for table in top.tables("step"):
+    for table in _step_tables(top):
         step = _step(table, options)
         earlier_ids = [earlier.id for earlier in steps if earlier.id]
         for name in step.unless:
@@ -215,27 +235,35 @@ def _step(table: Table, options: Collection[str]) -> Step:
     for key in table.values:
         if key in _TOP_KEYS and key not in (*_STEP_KEYS[load], "id", "name"):
             table.fail(key, f"{key} is a key of the whole file. Move it above the first [[step]].")
+        loads = [other for other in Load if key in _STEP_KEYS[other]]
+        if loads and load not in loads and "load" in table.values:
+            table.fail(key, f"{key} is only for steps that load {series(loads, 'or')}, and this one loads {load}.")
     table.allow(_STEP_KEYS[load]).require("load", "in")
     is_skills = load is Load.SKILLS
     if not is_skills and "names_from" not in table.values:
         table.require("names")
+    places = _places(table, "in", options)
+    names = tuple(_name(table, name, options) for name in _expanded(table, "names"))
+    written_places = list(map(str, places))
+    subjects = [*written_places, *names, *_STEP_KEYS[load], "step", "depth"]
+    globs = _globs(table)
     step = Step(
         load=load,
         title=table.text("title"),
         id=table.text("id"),
         unless=table.texts("unless"),
         when=table.text("when"),
-        places=_places(table, "in", options),
+        places=places,
         up_to=table.choice("up_to", UpTo.GIT),
-        names=tuple(_name(table, name, options) for name in _expanded(table, "names")),
+        names=names,
         names_from=_names_from(table),
         any_case=table.switch("any_case"),
         skip=table.texts("skip"),
         pick=table.choice("pick", Pick.ALL),
         send=table.choice("send", Send.TEXT),
         front_matter=table.choice("front_matter", FrontMatter.NONE if load is Load.FILES else FrontMatter.YAML),
-        modes=_modes(table),
-        globs=_globs(table),
+        modes=_modes(table, globs) or _default_modes(load, globs),
+        globs=globs,
         imports=_imports(table),
         limit=_limit(table, "limit", [Unit.CHARS, Unit.BYTES]),
         strip_comments=table.switch("strip_comments"),
@@ -244,7 +272,7 @@ def _step(table: Table, options: Collection[str]) -> Step:
         sort=table.choice("sort", Sort.PATH),
         same=table.choice("same", Same.FIRST_OF_NAME if is_skills else Same.NEVER),
         name_key=table.text("name_key"),
-        called=table.text_table("called"),
+        called=table.text_table("called", '"{root}/.acmerules" = "main"', written_places),
         heading=table.text("heading"),
         label=table.text("label", "{text}"),
         entry=table.text("entry", "- {name}: {description}"),
@@ -253,9 +281,9 @@ def _step(table: Table, options: Collection[str]) -> Step:
         loose=table.choice("loose", Loose.NOWHERE),
         ignore_files=tuple(_path(table, "ignore_files", name, ()) for name in table.texts("ignore_files")),
         excerpt=table.number("excerpt", 0, most=_LARGEST_LIMIT),
-        only_for=table.text_table("only_for"),
-        assumed=table.text_table("assumed"),
-        warn=table.text_table("warn"),
+        only_for=table.text_table("only_for", 'modes = "mode"'),
+        assumed=table.text_table("assumed", 'step = "A sentence."', subjects),
+        warn=table.text_table("warn", '"~/.acme/rules" = "A sentence."', written_places),
     )
     _check_templates(table, step)
     _check_references(table, step, options)
@@ -275,19 +303,17 @@ def _check_templates(table: Table, step: Step) -> None:
 
 
 def _check_references(table: Table, step: Step, options: Collection[str]) -> None:
-    places = list(map(str, step.places))
-    subjects = {
-        "assumed": [*places, *step.names, *_STEP_KEYS[step.load], "step", "depth"],
-        "called": places,
-        "warn": places,
-    }
-    for key, allowed in subjects.items():
-        table.table(key).allow(allowed)
     for option in step.only_for.values():
         if option not in options:
             table.fail("only_for", f'there is no option "{option}".')
     has_glob_mode = any(mode.then is Activation.GLOB for mode in step.modes)
-    if step.globs is None and (has_glob_mode or (step.imports and step.imports.as_rules)):
+    uses_globs = has_glob_mode or (step.imports and step.imports.as_rules)
+    if step.globs and not uses_globs:
+        if step.load is Load.FILES:
+            table.fail("globs", 'globs has no effect here. Write load = "rules", or set as_rules in imports.')
+        row = f'{{ has = "{step.globs.keys[0]}", then = "glob" }}'
+        table.fail("modes", f"no row of modes uses globs, so patterns have no effect. Add the row {row}.")
+    if uses_globs and step.globs is None:
         table.fail("modes" if has_glob_mode else "imports", 'this needs a line such as globs = { keys = ["paths"] }.')
     if step.load is Load.SKILLS and any(place.anchor in (Anchor.TOUCHED, Anchor.ELSEWHERE) for place in step.places):
         table.fail("in", "skills cannot come from {touched} or {elsewhere}.")
@@ -315,7 +341,13 @@ def _places(table: Table, key: str, options: Collection[str]) -> tuple[Place, ..
         if "\\" in written:
             table.fail(key, f'the location "{written}" must have "/" between its folders, not a backslash.')
         if anchor not in list(Anchor):
-            table.fail(key, f'the location "{written}" must begin with {series(Anchor, "or", most=MOST_ITEMS)}.')
+            cause = f'the location "{written}" must begin with {series(Anchor, "or", most=MOST_ITEMS)}.'
+            if _PLAIN_NAME.fullmatch(anchor) and ".." not in written:
+                cause += f' Did you mean "{paths.child(Anchor.ROOT, written.removeprefix("./")).removesuffix("/.")}"?'
+            table.fail(key, cause)
+        if "*" in folder:
+            advice = " Name only the folder that holds the files or the skills' folders." if key == "in" else ""
+            table.fail(key, f'a location cannot contain "*", as "{written}" does.{advice}')
         if folder and anchor == Anchor.ELSEWHERE:
             table.fail(key, "nothing may follow {elsewhere}.")
         places.append(Place(Anchor(anchor), _path(table, key, folder, options) if folder else ""))
@@ -344,19 +376,30 @@ def _name(table: Table, name: str, options: Collection[str]) -> str:
     return name
 
 
-def _modes(step: Table) -> tuple[Mode, ...]:
-    modes = tuple(map(_mode, step.tables("modes")))
+def _default_modes(load: Load, globs: Globs | None) -> tuple[Mode, ...]:
+    """Without `modes`, a rule or a skill that has patterns waits for a match."""
+    if globs is None or load is Load.FILES:
+        return ()
+    return (*(Mode(Activation.GLOB, key) for key in globs.keys), Mode(Activation.ALWAYS))
+
+
+def _modes(step: Table, globs: Globs | None) -> tuple[Mode, ...]:
+    modes = tuple(_mode(row, globs) for row in step.tables("modes", 'has = "paths", then = "glob"'))
     if any(not mode.key for mode in modes[:-1]):
         step.fail("modes", "a row without a condition matches every file, so it must be the last.")
     return modes
 
 
-def _mode(table: Table) -> Mode:
+def _mode(table: Table, globs: Globs | None) -> Mode:
     table.allow(("if", "has", "then", "assumed")).require("then")
     then, assumed = table.choice("then", Activation.ALWAYS), table.switch("assumed")
     if "if" not in table.values:
-        return Mode(then, table.text("has"), None, assumed)
-    condition = table.table("if").values
+        key = table.text("has")
+        if key and then is Activation.GLOB and globs and key not in globs.keys:
+            listed = series((f'"{name}"' for name in globs.keys), "or")
+            table.fail("has", f'this row looks for "{key}", but globs.keys says {listed}. Use the same key in both.')
+        return Mode(then, key, None, assumed)
+    condition = table.table("if", "enabled = false").values
     if len(condition) != 1 or "has" in table.values:
         table.fail("if", "a row must have one condition: if with one key, or has.")
     ((key, value),) = condition.items()
@@ -368,7 +411,7 @@ def _mode(table: Table) -> Mode:
 def _globs(step: Table) -> Globs | None:
     if "globs" not in step.values:
         return None
-    table = step.table("globs").allow(("keys", "split", "bare", "from")).require("keys")
+    table = step.table("globs", 'keys = ["paths"]').allow(("keys", "split", "bare", "from")).require("keys")
     if table.text("split") not in ("", ","):
         table.fail("split", 'split must be ",", or be left out.')
     base = table.text("from")
@@ -381,7 +424,7 @@ def _globs(step: Table) -> Globs | None:
 def _imports(step: Table) -> Imports | None:
     if "imports" not in step.values:
         return None
-    table = step.table("imports").allow(Imports._fields)
+    table = step.table("imports", 'syntax = "@path"').allow(Imports._fields)
     return Imports(
         syntax=table.choice("syntax", Syntax.AT_PATH),
         depth=table.number("depth", 1, most=DEEPEST_IMPORT),
@@ -395,7 +438,7 @@ def _imports(step: Table) -> Imports | None:
 def _limit(parent: Table, key: str, units: Sequence[Unit]) -> Limit | None:
     if key not in parent.values:
         return None
-    table = parent.table(key).allow(units)
+    table = parent.table(key, "chars = 8000").allow(units)
     if len(table.values) != 1:
         parent.fail(key, f"{key} must have one key: {series(units, 'or')}.")
     (unit,) = table.values
@@ -405,7 +448,7 @@ def _limit(parent: Table, key: str, units: Sequence[Unit]) -> Limit | None:
 def _names_from(step: Table) -> NamesFrom | None:
     if "names_from" not in step.values:
         return None
-    table = step.table("names_from").allow(NamesFrom._fields)
+    table = step.table("names_from", 'variable = "ACME_FILES"').allow(NamesFrom._fields)
     if "files" in table.values or not table.text("variable"):
         table.require("files", "key")
     return NamesFrom(_settings_files(table), table.text("key"), table.text("variable"), table.switch("are_paths"))

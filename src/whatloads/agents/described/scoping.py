@@ -61,13 +61,18 @@ class _Rules:
             why = f"its front matter is not valid YAML ({document.cause})"
             return Scope(globs.keys[0], document.line, (), Reach.NEVER, why)
         key, line, patterns = documents.scope_of(globs, document.header)
-        decision = documents.decide(step.modes, document.header)
+        # A rule that is switched off keeps its scope, so that its patterns are not taken for dead ones.
+        decision = documents.decide([mode for mode in step.modes if not documents.is_switch(mode)], document.header)
         is_scoped = decision.mode.then is Activation.GLOB or home.is_import
+        reach = Reach.ALWAYS if decision.mode.then is Activation.ALWAYS else Reach.NEVER
         if is_scoped and patterns:
             reach, why = Reach.MATCHING, ""
+        elif decision.why and not is_scoped:
+            why = decision.why
+        elif patterns:
+            why = "its front matter does not turn its patterns on"
         else:
-            reach = Reach.ALWAYS if decision.mode.then is Activation.ALWAYS else Reach.NEVER
-            why = decision.why if decision.why and not is_scoped else f"it has no {key}"
+            why = documents.why_no_value(document.header, key)
         return Scope(key, line, patterns, reach, why, documents.dialect_of(globs, path))
 
     def base(self, context: Context, path: str) -> str:

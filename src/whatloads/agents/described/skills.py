@@ -260,7 +260,9 @@ def _list_on_match(places: Places, index: SkillIndex[Origin], skill: Skill) -> N
     if match := documents.first_match(places, step.globs, skill.path, scoped, base, entry):
         index.add(builder, skill, entry, trigger=match.attachment)
     else:
-        why = f"it is listed only once a file matches {scoped.key} {steps.quoted(scoped.patterns)}"
+        why = (
+            f"it is listed only once a file matches {steps.quoted(scoped.patterns)} ({scoped.key}, line {scoped.line})"
+        )
         index.why_unlisted[skill] = why
         builder.set_status(skill.path, Status.WAITING, f"{why}.", line=scoped.line, text=skill.body)
 

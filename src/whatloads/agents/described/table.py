@@ -79,20 +79,25 @@ class Table:
             self.fail(key, f'{key} must be {allowed}, not "{word}".')
         return choices(word)
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str, example: str) -> "Table":
+        """`example` is what stands between the braces of a valid value."""
         value = self.values.get(key, {})
-        if not isinstance(value, dict) or len(value) > MOST_ITEMS:
-            self.fail(key, f"{key} must be a table of at most {MOST_ITEMS} keys.")
+        if not isinstance(value, dict):
+            self.fail(key, f"{key} must be a table, such as {key} = {{ {example} }}.")
+        if len(value) > MOST_ITEMS:
+            self.fail(key, f"{key} may have at most {MOST_ITEMS} keys.")
         return Table(value, self._file, self._lines, self._line_of(key) if value else self._first_line)
 
-    def text_table(self, key: str) -> dict[str, str]:
-        table = self.table(key)
+    def text_table(self, key: str, example: str, allowed: Collection[str] | None = None) -> dict[str, str]:
+        table = self.table(key, example)
+        if allowed is not None:
+            table.allow(allowed)
         return {name: table.text(name) for name in table.values}
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str, example: str) -> list["Table"]:
         items = self._items(key)
         if not all(isinstance(item, dict) for item in items):
-            self.fail(key, f"{key} must be a list of tables.")
+            self.fail(key, f"{key} must be a list of tables, such as {key} = [{{ {example} }}].")
         if not items:
             return []
         first = self._line_of(key)

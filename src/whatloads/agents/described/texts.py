@@ -137,12 +137,14 @@ class Texts:
             self.named += self._send(step, file, _NAMED_LAYER, f"the message contains {mention}.", evidence)
         elif activation is Activation.LISTED:
             reason = f"{why or 'it is a rule'}, so only its description is sent until the model asks for it."
-            builder.set_status(path, Status.LISTED, reason, evidence=evidence, line=line, text=body)
+            builder.set_status(path, Status.LISTED, reason, evidence=evidence, line=line, text=self._framed(step, file))
             entry = self._fill(step.entry, file) + "\n"
             self.index.append(builder.entry(_INDEX_LAYER, path, entry, trigger=location.trigger))
         else:
             reason = f"{why or 'it is a manual rule'}, so it loads only when {typed}."
-            builder.set_status(path, Status.WAITING, reason, evidence=evidence, line=line, text=body)
+            builder.set_status(
+                path, Status.WAITING, reason, evidence=evidence, line=line, text=self._framed(step, file)
+            )
         return []
 
     def _send_always(self, step: Step, file: TextFile, why: str, evidence: Evidence | None) -> list[Part]:
@@ -172,13 +174,14 @@ class Texts:
         if warning := step.warn.get(str(file.hit.location.place)):
             builder.notice(warning, path, scoped.line, assumed=True)
         base = self.places.pattern_base(step, file.hit.location)
-        text = None if step.imports or step.limit else self._fill(step.label, file, text=body) + "\n"
+        framed = self._framed(step, file)
+        text = None if step.imports or step.limit else framed
         if match := documents.first_match(self.places, step.globs, path, scoped, base, text):
             reason = self._why_matched(scoped, match)
             parts = self._send(step, file, _TRIGGERED_LAYER, reason, evidence, match.attachment)
             self.triggered += tagged(step.match_tag, parts) if step.match_tag else parts
         else:
-            self._mark_waiting(path, scoped, body, evidence)
+            self._mark_waiting(path, scoped, framed, evidence)
         dialect = documents.dialect_of(step.globs)
         if step.globs.bare is Bare.ROOT and builder.is_in_repository(path):
 
@@ -195,7 +198,7 @@ class Texts:
         self, path: str, scoped: documents.Scoped, text: str, evidence: Evidence | None, importer: str | None = None
     ) -> None:
         quoted = steps.quoted(scoped.patterns)
-        reason = f"it loads once the model reads a file that matches {scoped.key} {quoted} (line {scoped.line})."
+        reason = f"it loads once the model reads a file that matches {quoted} ({scoped.key}, line {scoped.line})."
         self.places.builder.set_status(
             path, Status.WAITING, reason, evidence=evidence, line=scoped.line, cause=importer, text=text
         )
@@ -293,6 +296,10 @@ class Texts:
         loads_later = status is not None and status.status in (Status.WAITING, Status.LISTED)
         if step.limit and loads_later and _head(body, step.limit) != body:
             self._report_cut(step, step.limit, file.path, "When this rule loads, its end does not reach the model")
+
+    def _framed(self, step: Step, file: TextFile) -> str:
+        """Return a file's own text as it is sent."""
+        return self._fill(step.label, file, text=file.document.body) + "\n"
 
     def _fill(self, template: str, file: TextFile, **more: str) -> str:
         description = file.document.header.scalar("description") or ""

@@ -10,6 +10,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.formats.markdown import Reference, claude_text
 from whatloads.formats.text import decode
 from whatloads.model import Code, Status
+from whatloads.wording import plural
 
 _SENT = (Status.LOADED, Status.TRUNCATED)
 _WITHIN_REACH = (*_SENT, Status.SHADOWED, Status.WAITING, Status.LISTED)
@@ -46,7 +47,7 @@ def report_outside(recorder: Recorder, path: str | None, written: str, what: str
 
 
 def report_too_deep(recorder: Recorder, importer: str, written: str, line: int, deepest: int) -> None:
-    effect, cause = f"`@{written}` imports nothing", f"imports stop after {deepest} levels"
+    effect, cause = f"`@{written}` imports nothing", f"imports stop after {plural(deepest, 'level')}"
     fix = "Import that file from a file earlier in the import chain."
     authors.report(recorder, Code.BROKEN_IMPORT, importer, f"import:{written}", effect, fix, line, cause=cause)
 
