@@ -12,11 +12,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS, SOURCES
+from whatloads.agents.registry import AGENTS, PROFILES, SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.engine.problems import parse_errors, typos
 from whatloads.engine.problems.headers import SENT_ON_EVERY_TURN
-from whatloads.engine.problems.typos import MisspeltKey, Typo
+from whatloads.engine.problems.typos import MisspeltKey, Typo, TypoSearch
 from whatloads.engine.scoping import Reach, Role
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
@@ -27,8 +27,8 @@ from whatloads.scenario import Scenario
 _SETTINGS_ENDINGS = tuple(f".{ending}" for ending in kinds.SETTINGS)
 _ASSUMPTION = "(assumed, because the agent has not been recorded and its documentation does not say)"
 
-_files_without_typos: WeakKeyDictionary[Disk, set[str]] = WeakKeyDictionary()
-"""The shown paths that need no second look. A `Disk` is replaced when a file changes, and its entry goes with it."""
+_files_without_typos: WeakKeyDictionary[Disk, dict[TypoSearch, set[str]]] = WeakKeyDictionary()
+"""The shown paths that a search need not see again. A `Disk` is replaced when a file changes, and its entry goes."""
 
 
 class _Scope(NamedTuple):
@@ -77,7 +77,8 @@ def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], 
 
 def _find_typos(context: Context, disk: Disk) -> dict[str, list[Typo]]:
     """Return the typos in the files that the agent reads, by their shown paths."""
-    clean = _files_without_typos.setdefault(disk, set())
+    search = typos.search_for(PROFILES[context.agent].keys, SOURCES.familiar_keys(context.agent))
+    clean = _files_without_typos.setdefault(disk, {}).setdefault(search, set())
     settings_files = [
         lookup.path for lookup in context.lookups if lookup.present and lookup.path.endswith(_SETTINGS_ENDINGS)
     ]
@@ -91,23 +92,19 @@ def _find_typos(context: Context, disk: Disk) -> dict[str, list[Typo]]:
     for path in (*settings_files, *other_files):
         if path in clean or path in over_a_limit:
             continue
-        if in_the_file := _typos_in(disk, context.naming.locate(path)):
+        if in_the_file := _typos_in(search, disk, context.naming.locate(path)):
             typos_by_path[path] = in_the_file
         else:
             clean.add(path)
     return typos_by_path
 
 
-def _typos_in(disk: Disk, path: str) -> list[Typo]:
-    """Misspelt keys are looked for only in a file without another typo, which could hide their effect."""
+def _typos_in(search: TypoSearch, disk: Disk, path: str) -> list[Typo]:
     try:
         content = disk.content(path)
     except OSError:
         return []
-    is_settings_file = _is_settings_file(path)
-    if typo := content.parsed(typos.in_settings if is_settings_file else typos.in_header):
-        return [typo]
-    return content.parsed(typos.misspelt_in_settings if is_settings_file else typos.misspelt_in_header)
+    return content.parsed(search.in_settings if _is_settings_file(path) else search.in_header)
 
 
 def _trials(typos_by_path: Mapping[str, Sequence[Typo]]) -> list[dict[str, Typo]]:

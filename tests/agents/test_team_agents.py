@@ -125,6 +125,42 @@ def test_the_ladder_does_not_say_that_all_rules_are_sent(clone):
     assert "(acme version unknown, documented)" in out
 
 
+def findings(clone, files, description=EXAMPLE):
+    clone.commit({ACME: description, **FILES, **files})
+    return [finding for finding in clone.json("check", "--agent", "acme")["findings"] if finding["path"] in files]
+
+
+@pytest.mark.parametrize(
+    ("header", "code", "fix"),
+    [
+        ("matches: src/**", "unscoped-rule", "Rename `matches` to `match`."),
+        ("mach: src/**", "unscoped-rule", "Rename `mach` to `match`."),
+        ("Match: src/**", "unscoped-rule", "`match`."),
+        ("match = src/**", "never-loads", "Put a colon"),
+        ("applyTo: src/**", "unscoped-rule", "Rename `applyTo` to `match`."),
+        ("enable: false", "ignored-setting", "Rename `enable` to `enabled`."),
+        ("Enabled: false", "ignored-setting", "Write `enabled`."),
+    ],
+)
+def test_a_typo_in_a_key_of_its_own_is_found_and_fixed(clone, header, code, fix):
+    [finding] = findings(clone, {RULE: f"---\n{header}\n---\nText."}, EXAMPLE.replace('"paths"', '"match"'))
+    assert (finding["code"], finding["line"]) == (code, 2) and fix in finding["fix"]
+    clone.run("check", "--agent", "acme", "--fix")
+    assert statuses(".")[RULE] in (Status.WAITING, Status.EXCLUDED)
+
+
+@pytest.mark.parametrize("header", ["enable: true", "title: Match"])
+def test_a_key_whose_correction_changes_nothing_is_no_typo(clone, header):
+    assert findings(clone, {RULE: f"---\n{header}\n---\nText."}, EXAMPLE.replace('"paths"', '"match"')) == []
+
+
+def test_one_agents_key_hides_no_typo_from_another(clone):
+    rule = ".claude/rules/a.md"
+    clone.commit({ACME: EXAMPLE.replace("enabled", "pahts"), **FILES, rule: with_header(pahts="src/**")})
+    [finding] = (each for each in clone.json("check")["findings"] if each["path"] == rule)
+    assert finding["fix"] == "Rename `pahts` to `paths`."
+
+
 def test_two_repositories_never_see_each_others_agents(box):
     for folder in "ab":
         box.write(

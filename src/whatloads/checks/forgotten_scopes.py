@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.engine.problems import headers
 from whatloads.globs.rules import Rule, rules_of
 from whatloads.model import Code, Context, Problem
@@ -65,5 +66,5 @@ def _is_meant_for_every_chat(project: Project, context: Context, rule: Rule) -> 
     if not _GENERAL_WORDS.isdisjoint(re.findall("[a-z]+", paths.name(rule.path).lower())):
         return True
     content = project.disk(context.scenario).content(context.naming.locate(rule.path))
-    header = content.parsed(headers.written)
+    header = content.parsed(headers.written)._replace(familiar=SOURCES.familiar_keys(context.agent))
     return header.always_applies or header.pattern_key() is not None

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from whatloads import paths
 from whatloads.disk.tree import Interest
 from whatloads.engine import near_misses
+from whatloads.engine.keys import Keys
 from whatloads.engine.misspellings import Speller
 from whatloads.engine.near_misses import Mistake
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source, glob_as_regex
@@ -113,6 +114,7 @@ class SourceTable:
         self.classify = lru_cache(maxsize=65536)(self._classify)
         self.mistake_in = lru_cache(maxsize=65536)(self._mistake_in)
         self.speller = lru_cache(maxsize=None)(self._speller)
+        self.familiar_keys = lru_cache(maxsize=None)(self._familiar_keys)
 
     @property
     def interest(self) -> Interest:
@@ -218,6 +220,10 @@ class SourceTable:
         likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
         return Candidate(absolute, base, rows[0].source.kind, readers, owners, likely_users)
+
+    def _familiar_keys(self, agent: str) -> Keys:
+        """Return the keys that an author may write in an agent's files: its own, and those of the default agents."""
+        return Keys.union([each.keys for each in self._profiles.values() if each.is_default or each.id == agent])
 
     def _speller(self, agent: str | None, roots: Root = Root.PROJECT) -> Speller:
         """Return the speller for an agent's sources. Without an agent, it knows every source as its owner has it."""

@@ -7,6 +7,7 @@ from enum import Enum, Flag, StrEnum, auto
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.engine.keys import NO_KEYS, Keys
 
 _GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
 _BRACES = re.compile(r"\{(.*?)\}")
@@ -114,6 +115,7 @@ class Profile:
 
     Any other agent stays in the background: only the files that it owns become candidates or name it in a reason.
     """
+    keys: Keys = NO_KEYS
 
     def sources_of(self, kind: FileKind) -> list[Source]:
         return [source for source in self.sources if source.kind is kind]

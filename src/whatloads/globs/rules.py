@@ -12,6 +12,7 @@ from whatloads.agents.registry import AGENTS, DEFAULT_AGENTS, SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
+from whatloads.engine.keys import NO_KEYS
 from whatloads.engine.problems import typos
 from whatloads.engine.scoping import Reach, Role, Scope, Scoping, agents_root
 from whatloads.errors import UsageError
@@ -25,9 +26,7 @@ from whatloads.globs.index import FileIndex, ShouldStop
 from whatloads.model import Context, FileStatus, Owner, Part, Status
 from whatloads.project import Project
 
-_PATTERN_KEY = re.compile(
-    r"(?im)^(?:appl(?:y|ies)[-_]?to|globs?|paths?|patterns?)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)"
-)
+_KEY_WITH_A_VALUE = re.compile(r"(?m)^([\w-]++)[ \t]*:(?=[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)")
 _INDEXES: dict[int, FileIndex] = {}
 """This holds the index of each live tree, by the tree's `id`."""
 
@@ -93,19 +92,20 @@ class Rule(NamedTuple):
         scoping = AGENTS[self.agent].scoping
         assert scoping, self.agent
         scope = scoping.read(self.link or path, data)
-        return self._replace(scope=scope, is_misread=_is_misread(scope, data))
+        return self._replace(scope=scope, is_misread=_is_misread(self.agent, scope, data))
 
 
 @dataclass(frozen=True, slots=True)
 class _ScopeParser:
     """Unlike a closure, this equals every other parser for the same agent and file, so `Content` reuses the result."""
 
+    agent: str
     read: Callable[[str, bytes], Scope]
     path: str
 
     def __call__(self, data: bytes) -> tuple[Scope, bool]:
         scope = self.read(self.path, data)
-        return scope, _is_misread(scope, data)
+        return scope, _is_misread(self.agent, scope, data)
 
 
 def index_of(tree: Tree) -> FileIndex:
@@ -216,7 +216,7 @@ def _read_rule(
         content = disk.content(path)
     except OSError:
         return None
-    scope, is_misread = content.parsed(_ScopeParser(scoping.read, path))
+    scope, is_misread = content.parsed(_ScopeParser(context.agent, scoping.read, path))
     if _is_switched_off(file_status, scope, location.role):
         return None
     has_pattern_key = scope.line is not None or is_misread
@@ -242,14 +242,16 @@ def _is_switched_off(file_status: FileStatus, scope: Scope, role: Role) -> bool:
     return file_status.status is Status.LISTED and role is not Role.SKILL and scope.reach is not Reach.NEVER
 
 
-def _is_misread(scope: Scope, data: bytes) -> bool:
+def _is_misread(agent: str, scope: Scope, data: bytes) -> bool:
     """Return whether a person would see patterns where the agent sees none, despite a BOM, a typo or invalid YAML."""
     if scope.patterns:
         return False
-    if typo := typos.in_header(data):
+    keys = SOURCES.familiar_keys(agent)
+    for typo in typos.search_for(NO_KEYS, keys).in_header(data):
         data = typo.corrected
     text = decode(data[: front_matter.LARGEST_HEADER]).lstrip()
-    return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
+    names = _KEY_WITH_A_VALUE.findall(text.partition("\n---")[0]) if text.startswith("---") else []
+    return any(keys.is_like_a_pattern_key(name) or name.lower() in ("pattern", "patterns") for name in names)
 
 
 def _tokens(parts: list[Part], file_status: FileStatus, role: Role, content: Content) -> int:

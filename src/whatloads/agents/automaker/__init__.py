@@ -1,5 +1,6 @@
 """Declares where Automaker reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Source
 
 CONTEXT = Source(FileKind.INSTRUCTIONS, ".automaker/context/*.{md,txt}", ownership=Ownership.OWNED, any_case=True)
@@ -13,5 +14,6 @@ PROFILE = Profile(
     heading=("Auto-", "maker"),
     dot_folder=".automaker",
     sources=(CONTEXT, MEMORY, SETTINGS, METADATA),
+    keys=Keys(settings=("autoLoadClaudeMd", "files", "name", "description")),
 )
 PROFILES = (PROFILE,)

@@ -1,5 +1,6 @@
 """Where Claude Code reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 CLAUDE_MD = Source(FileKind.INSTRUCTIONS, "CLAUDE.md", Root.PROJECT, Ownership.OWNED)
@@ -41,6 +42,30 @@ PROFILE = Profile(
         ),
         Source(FileKind.SETTINGS, f"{MANAGED_FOLDER}/managed-settings.json", Root.SYSTEM),
         Source(FileKind.SETTINGS, f"{MANAGED_FOLDER}/managed-settings.d/*.json", Root.SYSTEM),
+    ),
+    keys=Keys(
+        patterns=("paths",),
+        front_matter=(
+            "name",
+            "description",
+            "tools",
+            "when_to_use",
+            "disable-model-invocation",
+            "user-invocable",
+            "disallowedTools",
+            "omitClaudeMd",
+            "skills",
+        ),
+        settings=(
+            "claudeMdExcludes",
+            "permissions",
+            "deny",
+            "outputStyle",
+            "skillOverrides",
+            "autoMemoryEnabled",
+            "name",
+            "skills",
+        ),
     ),
 )
 PROFILES = (PROFILE,)

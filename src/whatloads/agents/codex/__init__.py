@@ -1,5 +1,6 @@
 """Declares where Codex reads by default. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 _UPWARD_OR_HOME = Root.UPWARD | Root.HOME
@@ -29,6 +30,21 @@ PROFILE = Profile(
         Source(FileKind.AGENT_DEFINITION, "etc/codex/agents/**/*.toml", Root.SYSTEM),
         SETTINGS,
         Source(FileKind.SETTINGS, "etc/codex/{config,managed_config}.toml", Root.SYSTEM),
+    ),
+    keys=Keys(
+        front_matter=("name", "description"),
+        settings=(
+            "project_doc_max_bytes",
+            "project_doc_fallback_filenames",
+            "project_root_markers",
+            "developer_instructions",
+            "model_instructions_file",
+            "instructions",
+            "name",
+            "description",
+            "skills",
+            "disabled",
+        ),
     ),
 )
 PROFILES = (PROFILE,)

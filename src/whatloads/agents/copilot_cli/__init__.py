@@ -1,5 +1,6 @@
 """Where Copilot CLI reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 COPILOT_INSTRUCTIONS = Source(
@@ -56,6 +57,19 @@ PROFILE = Profile(
         USER_STATE,
         *PROJECT_SETTINGS,
         CLAUDE_SETTINGS,
+    ),
+    keys=Keys(
+        patterns=("applyTo", "paths"),
+        front_matter=(
+            "name",
+            "description",
+            "tools",
+            "disable-model-invocation",
+            "user-invocable",
+            "excludeAgent",
+            "skills",
+        ),
+        settings=("disabledSkills", "skillDirectories", "name", "skills"),
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,5 +1,6 @@
 """Where Copilot in VS Code reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 USER_DATA = ".config/Code/User"
@@ -42,6 +43,26 @@ PROFILE = Profile(
         Source(FileKind.SETTINGS, f"{USER_DATA}/settings.json", Root.HOME),
         WORKSPACE_SETTINGS,
         WORKSPACE_FILE,
+    ),
+    keys=Keys(
+        patterns=("applyTo", "paths"),
+        front_matter=("name", "description", "tools", "mode", "model", "disable-model-invocation", "user-invocable"),
+        settings=(
+            "chat.useClaudeMdFile",
+            "chat.useAgentsMdFile",
+            "chat.useNestedAgentsMdFiles",
+            "chat.instructionsFilesLocations",
+            "chat.agentSkillsLocations",
+            "chat.agentFilesLocations",
+            "chat.useAgentSkills",
+            "chat.includeApplyingInstructions",
+            "chat.includeReferencedInstructions",
+            "chat.promptFilesLocations",
+            "github.copilot.chat.codeGeneration.useInstructionFiles",
+            "name",
+            "skills",
+            "rules",
+        ),
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,5 +1,6 @@
 """Declares where Cursor reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 _TOP_OR_NESTED = Root.WORKING_DIR | Root.NESTED
@@ -37,6 +38,11 @@ PROFILE = Profile(
         Source(FileKind.AGENT_DEFINITION, ".codex/agents/*.md", _TOP_OR_HOME, Ownership.OWNED),
         Source(FileKind.AGENT_DEFINITION, ".grok/agents/*.md", _TOP_OR_HOME),
         IGNORE_FILE,
+    ),
+    keys=Keys(
+        patterns=("globs", "paths"),
+        front_matter=("name", "description", "alwaysApply", "disable-model-invocation", "user-invocable"),
+        settings=("permissions", "deny"),
     ),
 )
 PROFILES = (PROFILE,)

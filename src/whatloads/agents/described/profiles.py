@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from whatloads import paths
 from whatloads.agents.described.description import Anchor, Description, Load, Loose, Place, Send, Step
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 _ROOTS = {
@@ -29,7 +30,30 @@ def profile_of(description: Description) -> Profile:
         sources.append(Source(kind, pattern, root, Ownership.OWNED if is_owned else Ownership.BORROWED))
     folders = (path for path in owned if any(source.pattern.startswith(f"{path}/") for source in sources))
     dot_folder = next(folders, "")
-    return Profile(description.id, description.name, description.heading, tuple(sources), dot_folder, is_default=False)
+    return Profile(
+        id=description.id,
+        name=description.name,
+        heading=description.heading,
+        sources=tuple(sources),
+        dot_folder=dot_folder,
+        is_default=False,
+        keys=Keys.union([_keys_of(step) for step in description.steps]),
+    )
+
+
+def _keys_of(step: Step) -> Keys:
+    patterns = step.globs.keys if step.globs else ()
+    others = [*(mode.key for mode in step.modes), step.name_key, *step.only_for]
+    if step.load is Load.SKILLS:
+        others.append("name")
+    if step.load is not Load.FILES:
+        others.append("description")
+    settings = step.names_from.key.split(".") if step.names_from else []
+    return Keys(
+        patterns=patterns,
+        front_matter=tuple(key for key in others if key and key not in patterns),
+        settings=tuple(key for key in settings if key),
+    )
 
 
 def with_wildcards(path: str) -> str:

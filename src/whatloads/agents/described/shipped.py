@@ -6,8 +6,10 @@ Every run needs their profiles, and parsing them all would slow every start. So 
 
 import json
 import os
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ def profiles() -> list[Profile]:
             ),
             dot_folder=row["dot_folder"],
             is_default=False,
+            keys=Keys(**{group: tuple(keys) for group, keys in row["keys"].items()}),
         )
         for row in rows
     ]
@@ -53,5 +56,5 @@ def profiles_as_json() -> str:
     for profile in (profile_of(description(agent_id)) for agent_id in ids):
         sources = [(each.kind.name, each.pattern, each.roots.value, each.ownership.name) for each in profile.sources]
         row = {"id": profile.id, "name": profile.name, "heading": profile.heading, "dot_folder": profile.dot_folder}
-        lines.append(json.dumps({**row, "sources": sources}))
+        lines.append(json.dumps({**row, "keys": asdict(profile.keys), "sources": sources}))
     return "[\n" + ",\n".join(lines) + "\n]\n"

@@ -317,7 +317,9 @@ class Texts:
                 if decision.unmatched_key:
                     headers.report_unscoped(builder, path, _lacks_a_mode(step, decision))
             elif written and written.name not in step.globs.keys:
-                headers.report_unscoped(builder, path, headers.wrong_key(path, written, step.globs.keys[0]))
+                is_own = builder.sources.meant_for(builder.naming.root, builder.show(path)) == (builder.agent.id,)
+                error = headers.wrong_key(path, written, step.globs.keys[0], may_be_shared=not is_own)
+                headers.report_unscoped(builder, path, error)
             elif decision.unmatched_key and decision.line:
                 headers.report_unscoped(builder, path, _lacks_a_mode(step, decision), hint=True)
         elif decision.unmatched_key and mode.then in (Activation.OFF, Activation.MANUAL):

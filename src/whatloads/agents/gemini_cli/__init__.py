@@ -1,5 +1,6 @@
 """Where Gemini CLI reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 _HERE_AND_HOME = Root.WORKING_DIR | Root.HOME
@@ -52,6 +53,20 @@ PROFILE = Profile(
         Source(FileKind.SKILL, ".gemini/extensions/*/skills/*/SKILL.md", Root.HOME),
         Source(FileKind.AGENT_DEFINITION, ".gemini/extensions/*/agents/*.md", Root.HOME),
         Source(FileKind.COMMAND, ".gemini/extensions/*/commands/**/*.toml", Root.HOME),
+    ),
+    keys=Keys(
+        front_matter=("name", "description", "tools"),
+        settings=(
+            "context",
+            "fileName",
+            "includeDirectories",
+            "memoryBoundaryMarkers",
+            "skills",
+            "disabled",
+            "name",
+            "description",
+            "prompt",
+        ),
     ),
 )
 PROFILES = (PROFILE,)

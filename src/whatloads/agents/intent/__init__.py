@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from whatloads.agents.intent import solution
 from whatloads.disk.disk import Disk
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 _HAS_A_SOLUTION = "the repository has an .isln"
 _SOLUTION = Source(FileKind.SOLUTION, f"*{solution.SUFFIX}", Root.UPWARD, Ownership.OWNED)
 _SOLUTION_BELOW = Source(FileKind.SOLUTION, f"intent/*{solution.SUFFIX}", Root.UPWARD)
+_KEYS = Keys(
+    patterns=("applyTo", "appliesTo", "globs", "paths"), front_matter=("name", "description", "alwaysApply", "tools")
+)
 AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.UPWARD, Ownership.OWNED)
 
 
@@ -44,6 +48,7 @@ CODING = Profile(
         Source(FileKind.SKILL, ".github/skills/*/SKILL.md", Root.UPWARD),
         Source(FileKind.SKILL, ".agents/skills/*/SKILL.md", Root.UPWARD),
     ),
+    keys=_KEYS,
 )
 MODELING = Profile(
     id="intent-modeling",
@@ -59,5 +64,6 @@ MODELING = Profile(
         Source(FileKind.INSTRUCTIONS, ".agents/INTENT.md", Root.WORKING_DIR, Ownership.OWNED),
         Source(FileKind.SKILL, ".agents/skills/*/SKILL.md", Root.UPWARD),
     ),
+    keys=_KEYS,
 )
 PROFILES = (CODING, MODELING)

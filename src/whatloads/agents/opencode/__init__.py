@@ -1,5 +1,6 @@
 """Where OpenCode reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 PERSONAL_CLAUDE_MD = Source(FileKind.INSTRUCTIONS, ".claude/CLAUDE.md", Root.HOME)
@@ -38,6 +39,20 @@ PROFILE = Profile(
         Source(FileKind.SETTINGS, ".opencode/opencode.{json,jsonc}", Root.UPWARD | Root.HOME),
         Source(FileKind.SETTINGS, ".config/opencode/{config.json,opencode.json,opencode.jsonc}", Root.HOME),
         Source(FileKind.SETTINGS, "etc/opencode/opencode.{json,jsonc}", Root.SYSTEM),
+    ),
+    keys=Keys(
+        front_matter=("name", "description", "tools", "mode", "model", "hidden", "disable"),
+        settings=(
+            "instructions",
+            "permissions",
+            "deny",
+            "default_agent",
+            "skills",
+            "disabled",
+            "name",
+            "description",
+            "prompt",
+        ),
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,5 +1,6 @@
 """Where PraisonAI reads. `agent.py` builds its prompt."""
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
 ROOT_FILES = (
@@ -51,6 +52,11 @@ PROFILE = Profile(
         *BORROWED_RULES,
         *YAML_SETTINGS,
         LEGACY_SETTINGS,
+    ),
+    keys=Keys(
+        patterns=("globs",),
+        front_matter=("description", "activation", "priority"),
+        settings=("instructions", "rules", "max_chars"),
     ),
 )
 PROFILES = (PROFILE,)

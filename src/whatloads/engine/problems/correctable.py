@@ -31,7 +31,7 @@ def with_correction(recorder: Recorder, problem: Problem) -> Problem:
     path, scoping = recorder.naming.locate(problem.path), recorder.agent.scoping
     kind, _, name = problem.key.partition(":")
     correction = correction_for(problem.key)
-    if kind == "key" and scoping and headers.is_pattern_key(name):
+    if kind == "key" and scoping and recorder.sources.familiar_keys(recorder.agent.id).is_like_a_pattern_key(name):
         right_key = scoping.read(path, recorder.peek(path)).key
         if right_key != name and headers.of(recorder, path).has_one_scope:
             correction = RenameKey(name, right_key)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from whatloads.engine.keys import NO_KEYS, Keys
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats import late_front_matter
@@ -13,7 +14,6 @@ from whatloads.model import Code
 
 SENT_ON_EVERY_TURN = "This rule is sent on every turn"
 
-_PATTERN_KEY = re.compile(r"(?i)appl(?:y|ies)[-_]?to|paths?|globs?")
 _PATTERN = re.compile(r"[^\s,'\"\[\]]+")
 _MATCH_EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
 _OPENING = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|#{1,6} [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
@@ -35,6 +35,8 @@ class Written(NamedTuple):
     keys: tuple[Key, ...] = ()
     misplaced: ParseError | None = None
     """The mistake, if the front matter does not open the file or is never closed."""
+    familiar: Keys = NO_KEYS
+    """These say which of its keys hold patterns. `of` fills them in; `written` alone knows none."""
 
     def key(self, name: str) -> Key | None:
         return next((key for key in self.keys if key.name == name), None)
@@ -58,15 +60,16 @@ class Written(NamedTuple):
         return next((key for key in self._pattern_keys(but) if key.value.strip("'\"[] ")), None)
 
     def _pattern_keys(self, left_out: Container[str]) -> list[Key]:
-        return [key for key in self.keys if key.name not in left_out and is_pattern_key(key.name)]
+        return [key for key in self.keys if key.name not in left_out and self.familiar.is_like_a_pattern_key(key.name)]
 
 
 def of(recorder: Recorder, path: str) -> Written:
     """Return the front matter of a file. A file that cannot be read has none."""
     try:
-        return recorder.disk.content(path).parsed(_written_even_below_prose)
+        header = recorder.disk.content(path).parsed(_written_even_below_prose)
     except OSError:
         return Written()
+    return header._replace(familiar=recorder.sources.familiar_keys(recorder.agent.id))
 
 
 def written(data: bytes) -> Written:
@@ -113,11 +116,6 @@ def _keys_in(block: str, first_line: int) -> tuple[Key, ...]:
     return tuple(keys)
 
 
-def is_pattern_key(name: str) -> bool:
-    """Whether some agent scopes a rule by this key, or by one that is spelt nearly like it."""
-    return _PATTERN_KEY.fullmatch(name) is not None
-
-
 def is_narrow(patterns: Iterable[str]) -> bool:
     """Whether there are patterns, and none of them matches every file."""
     listed = [pattern for pattern in patterns if pattern not in ("null", "~")]
@@ -139,9 +137,9 @@ def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
         parse_errors.report(recorder, Code.UNSCOPED_RULE, path, error, SENT_ON_EVERY_TURN)
 
 
-def wrong_key(path: str, key: Key, right: str) -> ParseError:
+def wrong_key(path: str, key: Key, right: str, *, may_be_shared: bool = True) -> ParseError:
     """Describe patterns that stand under `key`, for an agent that reads them only under `right`."""
-    if key.name == _native_pattern_key(path):  # Another agent needs this key, so it has to stay.
+    if may_be_shared and key.name == _native_pattern_key(path):  # Another agent needs this key, so it has to stay.
         fix = f"List the same patterns under `{right}` too."
     else:
         fix = f"Rename `{key.name}` to `{right}`."

@@ -3,33 +3,15 @@
 import re
 import unicodedata
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from whatloads.engine.keys import Keys
 from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import LARGEST_HEADER, ParseError
 from whatloads.formats.text import line_at
 
-
-def _by_lower_case(keys: str) -> dict[bytes, bytes]:
-    return {key.lower(): key for key in keys.encode().split()}
-
-
-_KNOWN_HEADER_KEYS = _by_lower_case("""
-    name description paths applyTo appliesTo globs alwaysApply activation priority tools mode when_to_use
-    disable-model-invocation user-invocable excludeAgent disallowedTools omitClaudeMd skills hidden disable
-""")
-_KNOWN_SETTINGS_KEYS = _by_lower_case("""
-    claudeMdExcludes permissions deny outputStyle context fileName instructions autoLoadClaudeMd files description
-    disabledSkills skillDirectories project_doc_max_bytes project_doc_fallback_filenames project_root_markers
-    developer_instructions prompt name rules max_chars chat.useClaudeMdFile chat.useAgentsMdFile
-    chat.useNestedAgentsMdFiles chat.instructionsFilesLocations chat.agentSkillsLocations chat.agentFilesLocations
-    skillOverrides autoMemoryEnabled includeDirectories loadMemoryFromIncludeDirectories memoryBoundaryMarkers
-    model_instructions_file default_agent skills disabled chat.useAgentSkills chat.includeApplyingInstructions
-    chat.includeReferencedInstructions chat.promptFilesLocations github.copilot.chat.codeGeneration.useInstructionFiles
-""")
-_OTHER_REAL_KEYS = frozenset((b"model", b"models"))
-"""These are one step from a known key, and so common that they are spared a trial."""
 MEANINGLESS_KEY = "no_agent_knows_this"
 _LONGEST_SHORT_KEY = 4
 
@@ -39,6 +21,7 @@ _HEADER = re.compile(
 )
 _LOOSE_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[^\n\w-]{0,12}---[^\n\w-]*+\n.*?\n---", re.DOTALL)
 """Unlike `_HEADER`, this allows stray characters around the opening dashes, and needs no well-formed key."""
+_PLAIN_KEY = re.compile(r"[\w.-]+", re.ASCII)
 _HEADER_KEY = re.compile(rb"^(?P<name>[\w-]++)(?P<space> *+):", re.MULTILINE)
 _SETTINGS_KEY = re.compile(rb'(?<![\w.-])(?P<name>[\w.-]++)"?[ \t]*+[:=]')
 
@@ -78,36 +61,58 @@ class MisspeltKey(Typo):
     """The whole file with `MEANINGLESS_KEY` in its place. An agent that ignores the key makes the same of this."""
 
 
-def misspelt_in_header(data: bytes) -> list[Typo]:
-    header = _HEADER.match(data, 0, LARGEST_HEADER)
-    if header is None:
-        return []
-    return _misspelt_keys(data, list(_HEADER_KEY.finditer(data, *header.span("keys"))), _KNOWN_HEADER_KEYS)
+class _KnownKeys:
+    """Some keys, as the bytes that a file would hold. One that the search could not find in a file is left out."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self.names = tuple(key.encode() for key in keys if _PLAIN_KEY.fullmatch(key))
+        self.by_lower_case = {name.lower(): name for name in self.names}
 
 
-def misspelt_in_settings(data: bytes) -> list[Typo]:
-    return _misspelt_keys(data, list(_SETTINGS_KEY.finditer(data)), _KNOWN_SETTINGS_KEYS)
+class TypoSearch:
+    """Finds the typos in one agent's files. Its methods take a file's bytes, so `Content.parsed` can cache them.
+
+    A wrong name matters only in one of the agent's `own` keys. Wrong punctuation can spoil the whole front matter, so
+    it matters in any of the `familiar` keys.
+    """
+
+    def __init__(self, own: Keys, familiar: Keys) -> None:
+        self._header_keys = _KnownKeys((*own.patterns, *own.front_matter))
+        self._settings_keys = _KnownKeys(own.settings)
+        self._familiar_keys = _KnownKeys((*familiar.patterns, *familiar.front_matter))
+
+    def in_header(self, data: bytes) -> list[Typo]:
+        """Misspelt keys are looked for only in a file without another typo, which could hide their effect."""
+        if typo := _lone_carriage_returns(data) or self._in_start_of_line(data):
+            return [typo]
+        header = _HEADER.match(data, 0, LARGEST_HEADER)
+        if header is None:
+            return []
+        keys = list(_HEADER_KEY.finditer(data, *header.span("keys")))
+        typo = (
+            _white_space_above(data, header)
+            or _wrong_letter_case(data, keys, self._header_keys)
+            or _space_before_colon(data, header, keys, self._familiar_keys)
+        )
+        return [typo] if typo else _misspelt_keys(data, keys, self._header_keys)
+
+    def in_settings(self, data: bytes) -> list[Typo]:
+        keys = list(_SETTINGS_KEY.finditer(data))
+        typo = _wrong_letter_case(data, keys, self._settings_keys)
+        return [typo] if typo else _misspelt_keys(data, keys, self._settings_keys)
+
+    def _in_start_of_line(self, data: bytes) -> Typo | None:
+        block = _LOOSE_HEADER.match(data, 0, LARGEST_HEADER)
+        if block is None:
+            return None
+        known = self._familiar_keys
+        return _odd_character(data, block.end(), known) or _missing_colon(data, block.end(), known)
 
 
-def in_header(data: bytes) -> Typo | None:
-    if typo := _lone_carriage_returns(data):
-        return typo
-    block = _LOOSE_HEADER.match(data, 0, LARGEST_HEADER)
-    if block and (typo := _odd_character(data, block.end()) or _missing_colon(data, block.end())):
-        return typo
-    header = _HEADER.match(data, 0, LARGEST_HEADER)
-    if header is None:
-        return None
-    keys = list(_HEADER_KEY.finditer(data, *header.span("keys")))
-    return (
-        _white_space_above(data, header)
-        or _wrong_letter_case(data, keys, _KNOWN_HEADER_KEYS)
-        or _space_before_colon(data, header, keys)
-    )
-
-
-def in_settings(data: bytes) -> Typo | None:
-    return _wrong_letter_case(data, _SETTINGS_KEY.finditer(data), _KNOWN_SETTINGS_KEYS)
+@lru_cache(maxsize=64)
+def search_for(own: Keys, familiar: Keys) -> TypoSearch:
+    """Return the same search for the same keys, so that its cached results are found again."""
+    return TypoSearch(own, familiar)
 
 
 def without_odd_characters(text: str) -> str:
@@ -128,7 +133,7 @@ def _lone_carriage_returns(data: bytes) -> Typo | None:
     return Typo(1, "its lines end in a lone CR", "line-ends", "Save it with LF line endings.", corrected=corrected)
 
 
-def _odd_character(data: bytes, header_end: int) -> Typo | None:
+def _odd_character(data: bytes, header_end: int, known: _KnownKeys) -> Typo | None:
     """Find a character that only looks like a space, a colon or nothing, at the start of a line of front matter."""
     start = len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
     if data[start:header_end].isascii():
@@ -137,7 +142,7 @@ def _odd_character(data: bytes, header_end: int) -> Typo | None:
     for line_start in _LINE_START.finditer(text):
         key = without_odd_characters(line_start["key"] or "")
         odd = _ODD_CHARACTER.search(line_start[0])
-        if odd is None or (key and key.lower().encode() not in _KNOWN_HEADER_KEYS):
+        if odd is None or (key and key.lower().encode() not in known.by_lower_case):
             continue
         character = odd[0]
         name = f"{unicodedata.name(character).lower()} (U+{ord(character):04X})"
@@ -154,11 +159,11 @@ def _odd_character(data: bytes, header_end: int) -> Typo | None:
     return None
 
 
-def _missing_colon(data: bytes, header_end: int) -> Typo | None:
+def _missing_colon(data: bytes, header_end: int, known: _KnownKeys) -> Typo | None:
     """Find a key that lacks its colon, or the space that YAML needs after the colon."""
 
     def is_known(key: re.Match[bytes]) -> bool:
-        return key["name"] in _KNOWN_HEADER_KEYS.values()
+        return key["name"] in known.names
 
     first = next(filter(is_known, _KEY_WITHOUT_COLON.finditer(data, 0, header_end)), None)
     if first is None:
@@ -179,25 +184,26 @@ def _white_space_above(data: bytes, header: re.Match[bytes]) -> Typo | None:
     return Typo(1, cause, parse_errors.LATE.key, fix, corrected=corrected)
 
 
-def _wrong_letter_case(data: bytes, keys: Iterable[re.Match[bytes]], known: Mapping[bytes, bytes]) -> Typo | None:
-    wrong_keys = [key for key in keys if known.get(key["name"].lower(), key["name"]) != key["name"]]
+def _wrong_letter_case(data: bytes, keys: Iterable[re.Match[bytes]], known: _KnownKeys) -> Typo | None:
+    right_names = known.by_lower_case
+    wrong_keys = [key for key in keys if key["name"] not in known.names and key["name"].lower() in right_names]
     if not wrong_keys:
         return None
     corrected = bytearray(data)
     for key in wrong_keys:
-        corrected[key.start("name") : key.end("name")] = known[key["name"].lower()]
+        corrected[key.start("name") : key.end("name")] = right_names[key["name"].lower()]
     first = wrong_keys[0]
     cause = f"the key `{first['name'].decode()}` is in the wrong letter case"
-    fix = f"Write `{known[first['name'].lower()].decode()}`."
+    fix = f"Write `{right_names[first['name'].lower()].decode()}`."
     return Typo(_line_of(first), cause, "key-case", fix, corrected=bytes(corrected))
 
 
-def _misspelt_keys(data: bytes, keys: Sequence[re.Match[bytes]], known: Mapping[bytes, bytes]) -> list[Typo]:
+def _misspelt_keys(data: bytes, keys: Sequence[re.Match[bytes]], known: _KnownKeys) -> list[Typo]:
     """Find the keys that are one step from a known key, which the file lacks."""
     written = dict.fromkeys(key["name"] for key in keys)
-    unknown = [name for name in written if name.lower() not in known and name not in _OTHER_REAL_KEYS]
+    unknown = [name for name in written if name.lower() not in known.by_lower_case]
     misspelt: list[Typo] = []
-    for right in known.values():
+    for right in known.names:
         wrong = None if right in written else next((name for name in unknown if is_one_step_from(name, right)), None)
         if wrong is None:
             continue
@@ -226,8 +232,10 @@ def _renamed(data: bytes, keys: Sequence[re.Match[bytes]], name: bytes) -> bytes
 
 
 def is_one_step_from(name: bytes, right: bytes) -> bool:
-    """Whether two keys differ in their separators and letter case, and in one edit or one swap at most."""
+    """Whether two keys differ in their separators and letter case, and in one edit, one swap or a plural at most."""
     name, right = name.lower().translate(None, b"-_"), right.lower().translate(None, b"-_")
+    if right.endswith((b"ch", b"sh", b"ss", b"x")) and name == right + b"es":
+        return True
     if abs(len(name) - len(right)) > 1:
         return False
     ours, theirs = name, right
@@ -240,8 +248,10 @@ def is_one_step_from(name: bytes, right: bytes) -> bool:
     return len(right) > _LONGEST_SHORT_KEY and ours[1:] in (theirs, theirs[1:])
 
 
-def _space_before_colon(data: bytes, header: re.Match[bytes], keys: Iterable[re.Match[bytes]]) -> Typo | None:
-    first = next((key for key in keys if key["space"] and key["name"].lower() in _KNOWN_HEADER_KEYS), None)
+def _space_before_colon(
+    data: bytes, header: re.Match[bytes], keys: Iterable[re.Match[bytes]], known: _KnownKeys
+) -> Typo | None:
+    first = next((key for key in keys if key["space"] and key["name"].lower() in known.by_lower_case), None)
     if first is None:
         return None
     start, end = header.span("keys")
