@@ -1,6 +1,7 @@
 """The agents that a team describes in `.whatloads/agents/`. The description is the example of the reference page."""
 
 import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -159,6 +160,35 @@ def test_one_agents_key_hides_no_typo_from_another(clone):
     clone.commit({ACME: EXAMPLE.replace("enabled", "pahts"), **FILES, rule: with_header(pahts="src/**")})
     [finding] = (each for each in clone.json("check")["findings"] if each["path"] == rule)
     assert finding["fix"] == "Rename `pahts` to `paths`."
+
+
+@pytest.mark.parametrize(
+    ("path", "fix"),
+    [
+        (".acme/rule/a.md", "Move it to .acme/rules/a.md."),
+        (".Acme/rules/a.md", "Move it to .acme/rules/a.md."),
+        (".acme/skills/flat.md", "Move it to .acme/skills/flat/SKILL.md."),
+        (".acme/ACME.md", "Move its text to ACME.md."),
+        ("src/ACME.md.txt", "Rename it to ACME.md."),
+    ],
+)
+def test_a_near_miss_is_reported(clone, path, fix):
+    if path.startswith(".Acme") and sys.platform != "linux":
+        pytest.skip("the file system may ignore letter case")
+    [finding] = findings(clone, {path: with_header(name="flat", description="Does it.") if "skill" in path else "Hi."})
+    assert (finding["code"], finding["fix"]) == ("never-loads", fix)
+    assert statuses(".")[path] is Status.IGNORED
+
+
+@pytest.mark.parametrize("path", [".acme/notes.md", ".acme/rule/README.md", "docs/acme.md"])
+def test_a_file_that_was_not_meant_to_load_is_left_alone(clone, path):
+    assert findings(clone, {path: "Hi."}) == []
+
+
+@pytest.mark.parametrize("name", ["*rc", "*-rule.md", "rule-*", "*"])
+def test_any_wildcard_can_be_compared_with_a_stray_file(clone, name):
+    clone.commit({ACME: reading(name, place="{root}/.acme/rules"), ".acme/rule/a.txt": "A", ".acme/rules/b.txt": "B"})
+    assert clone.run("check", "--agent", "acme").code == 0
 
 
 def test_two_repositories_never_see_each_others_agents(box):

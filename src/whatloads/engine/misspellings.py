@@ -151,7 +151,7 @@ def _with_ending(name: str, place: _Place) -> str | None:
     stem = _TEXT_ENDINGS.sub("", plain(name))
     if stem == plain(name) and not stem.lower().endswith(ending):
         return None
-    first_word = re.escape(ending.split(".")[1].removesuffix("s"))
+    first_word = re.escape(ending.removeprefix(".").partition(".")[0].removesuffix("s"))
     return re.sub(rf"[-_. ]{first_word}s?\Z", "", stem, flags=re.IGNORECASE) + ending
 
 

@@ -236,6 +236,12 @@ class SourceTable:
                 for source in sources
                 if source.ownership is not Ownership.BORROWED or source.folder.lower() not in owned
             ]
+            # A name such as `warp.md` says too little about an agent that the team may not use.
+            sources += [
+                source
+                for owner, source in self._background
+                if source.ownership is Ownership.OWNED and ("/" in source.pattern or owner in self._in_use)
+            ]
         return Speller(dict.fromkeys(sources))
 
     def _mistake_in(self, agent: str | None, path: str) -> Mistake | None:

@@ -1,16 +1,20 @@
 """Says why a described agent does not read a file, where its description gives a particular reason."""
 
 import re
+from itertools import product
 
 from whatloads import paths
 from whatloads.agents.described import settings_files
-from whatloads.agents.described.description import Anchor
+from whatloads.agents.described.description import Anchor, Load, Send
 from whatloads.agents.described.places import Places
 from whatloads.agents.described.texts import Texts
 from whatloads.engine import unread
+from whatloads.engine.problems import misplaced
 from whatloads.engine.source_table import Candidate
-from whatloads.engine.sources import FileKind
+from whatloads.engine.sources import FileKind, Root
+from whatloads.model import Status
 
+_ON_THE_WAY = (Anchor.ROOT, Anchor.WALK, Anchor.START)
 _WITH_AN_OPTION = re.compile(r"(?P<before>[^{}]*)\{(?P<option>[^{}]+)\}(?P<after>[^{}/]*)")
 
 
@@ -20,11 +24,32 @@ def explain_unread(places: Places, texts: Texts) -> None:
     nested = sorted(base for base in bases if base != start and paths.is_within(base, start))
     for step in places.description.steps:
         texts.explain_nested(step, nested)
+    _explain_main_files_in_own_folders(places)
     for candidate in builder.unread_candidates():
         why = _why_by_setting(places, candidate)
         if not why and builder.agent.id in candidate.readers:
             why = _why_by_option(places, candidate) or _why_only_in_root(places, candidate)
         unread.mark_ignored(builder, candidate, why)
+
+
+def _explain_main_files_in_own_folders(places: Places) -> None:
+    """Explain a file such as `.acme/ACME.md`, which belongs beside the agent's folder."""
+    builder = places.builder
+    own_folders = [places.filled(folder) for folder in places.description.owns if "/" not in folder]
+    sources = {source.pattern for source in builder.agent.profile.sources if source.roots & Root.PROJECT}
+    for step in places.description.steps:
+        if step.load is not Load.FILES or step.send is Send.MAYBE:
+            continue
+        names = [places.filled(name) for name in step.names if "*" not in name and "/" not in name]
+        bare_places = [place for place in step.places if place.anchor in _ON_THE_WAY and not place.folder]
+        holders = [location.folder for place in bare_places for location in places.of_place(place, step)]
+        for holder, folder, name in product(holders, own_folders, names):
+            path = paths.join(holder, f"{folder}/{name}")
+            if f"{folder}/{name}" in sources or not builder.is_in_repository(path):
+                continue
+            if builder.disk.is_file(path) and not builder.status_of(path):
+                misplaced.report_in_dot_folder(builder, path)
+                builder.set_status(path, Status.IGNORED, f"{name} is read beside the {folder} folder, not inside it.")
 
 
 def _why_by_setting(places: Places, candidate: Candidate) -> str | None:
