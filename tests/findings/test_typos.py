@@ -8,6 +8,7 @@ from auditing import findings_of
 from problem_cases import problems_of
 
 from whatloads import typo_trials
+from whatloads.agents.registry import AGENTS
 from whatloads.checks.audit import audit
 from whatloads.cli import main
 
@@ -189,3 +190,9 @@ def test_a_blank_line_above_the_front_matter_is_named_for_every_agent(box, agent
 def test_the_suggested_name_keeps_all_of_the_old_one_but_its_ending(box, name, renamed):
     [problem] = problems_of(box, "copilot-cli", {f".github/instructions/{name}": "Use tabs."})
     assert problem.fix == f"Rename it to {renamed}."
+
+
+@pytest.mark.parametrize("agent", [agent for agent in AGENTS.values() if agent.scoping], ids=lambda agent: agent.id)
+def test_an_agent_declares_the_key_that_scopes_its_rules(agent):
+    scope = agent.scoping.read(f"/repo/{agent.scoping.new_rule.format('a')}", b"Use tabs.")
+    assert scope.key in agent.profile.keys.patterns

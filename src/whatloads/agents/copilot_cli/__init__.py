@@ -69,7 +69,7 @@ PROFILE = Profile(
             "excludeAgent",
             "skills",
         ),
-        settings=("disabledSkills", "skillDirectories", "name", "skills"),
+        settings=("disabledSkills", "skillDirectories", "name", "skills", "rules"),
     ),
 )
 PROFILES = (PROFILE,)
