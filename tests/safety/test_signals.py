@@ -27,6 +27,12 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)
 print("EDITING", flush=True)
 time.sleep(600)
 """
+# If the tests run under nohup, the app would inherit the ignored signal and rightly keep ignoring it.
+START = """import os, signal, sys
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+os.login_tty(0)
+os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
+"""
 
 
 class Session:
@@ -39,9 +45,8 @@ class Session:
         self.master, self.slave = os.openpty()
         termios.tcsetwinsize(self.slave, (36, 120))
         self.modes = termios.tcgetattr(self.slave)
-        start = "import os, sys; os.login_tty(0); os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"
         self.process = subprocess.Popen(
-            [sys.executable, "-c", start, "-m", "whatloads", *map(str, arguments)],
+            [sys.executable, "-c", START, "-m", "whatloads", *map(str, arguments)],
             stdin=self.slave,
             env={**os.environ, "TMPDIR": str(self.scratch), "TERM": "xterm-256color", "COLUMNS": "120", "LINES": "36"},
             cwd=box.repo,
