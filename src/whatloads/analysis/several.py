@@ -21,22 +21,23 @@ class Covered(NamedTuple):
 
 
 def covered(project: Project, named: Sequence[str] = ()) -> Covered:
-    """Choose the agents for a project, as `chosen` does."""
-    team = config.load(project.disk(), project.root).agents
-    return chosen(named, team, project.root, lambda: project.tree().candidate_files)
+    """Choose the agents for a project, as `choose` does."""
+    configured = config.load(project.disk(), project.root).agents
+    return choose(named, configured, project.root, lambda: project.tree().candidate_files)
 
 
-def chosen(
-    named: Sequence[str], team: Sequence[str], root: str, candidate_files: Callable[[], Sequence[str]]
+def choose(
+    named: Sequence[str], configured: Sequence[str], root: str, candidate_files: Callable[[], Sequence[str]]
 ) -> Covered:
-    """Choose the first there are of: the named agents, the team's, those that the repository has files for, all."""
+    """Use the named agents, else the configured ones, else those with files here, else the default agents."""
     if named:
         return Covered(tuple(registry.agent_named(name).id for name in registry.expanded(named)))
-    agents = tuple(dict.fromkeys(team)) or SOURCES.agents_with_files(root, candidate_files())
+    agents = tuple(dict.fromkeys(configured)) or SOURCES.agents_with_files(root, candidate_files())
     if not agents:
         return Covered(registry.DEFAULT_AGENTS, "no agent has files of its own here")
     them = "it" if len(agents) == 1 else "them"
-    return Covered(agents, f"{config.FILE_NAME} names {them}" if team else f"the repository has files for {them}")
+    because = f"{config.FILE_NAME} names {them}" if configured else f"the repository has files for {them}"
+    return Covered(agents, because)
 
 
 def lacking_subagent(project: Project, scenario: Scenario, agents: Sequence[str]) -> dict[str, str]:
@@ -52,11 +53,11 @@ def lacking_subagent(project: Project, scenario: Scenario, agents: Sequence[str]
         try:
             project.context(for_agent(scenario, agent.id), explain_unread=False)
         except UnknownSubagentError:
-            lacking[agent.id] = left_out(agent.id, scenario)
+            lacking[agent.id] = why_left_out(agent.id, scenario)
     return lacking if len(lacking) < len(modelled) else {}
 
 
-def left_out(agent: str, scenario: Scenario) -> str:
+def why_left_out(agent: str, scenario: Scenario) -> str:
     return f'{registry.NAMES[agent]} has no subagent "{scenario.subagent}" here, so it is left out.'
 
 

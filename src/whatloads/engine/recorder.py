@@ -288,7 +288,7 @@ class Recorder:
         trigger: str | None = None,
         cut: str = "",
     ) -> Part:
-        """Make a part that holds the user's own text."""
+        """Make a part that holds the user's own text. `layer` is the heading under which it is shown."""
         shown_path = self.show(path) if path else None
         shown_trigger = self.show(trigger) if trigger else None
         return Part(text, Owner.USER, layer, shown_path, label, note, depth, shown_trigger, cut)

@@ -1,4 +1,4 @@
-"""How an agent scopes a rule by patterns, declared so that the glob workbench can ask it."""
+"""How an agent scopes a rule by patterns, declared so that the glob editor can ask it."""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum

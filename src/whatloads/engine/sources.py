@@ -29,8 +29,9 @@ class Root(Flag):
     """The folders from which a source's pattern counts."""
 
     WORKING_DIR = auto()
-    """The working directory, or the folder that the agent takes for the project's top."""
+    """The folder in `builder.base`, which is the working directory unless the agent's `assemble` changes it."""
     PARENTS = auto()
+    """The folders above that one."""
     NESTED = auto()
     """The folders between the working directory and an attached file."""
     HOME = auto()
@@ -39,6 +40,7 @@ class Root(Flag):
 
     UPWARD = WORKING_DIR | PARENTS
     PROJECT = WORKING_DIR | PARENTS | NESTED
+    """Every folder of the repository can be one of these."""
 
 
 class Ownership(Enum):
@@ -85,7 +87,7 @@ class Source:
 
     @property
     def patterns(self) -> list[str]:
-        """The same as `pattern`, with its braces expanded."""
+        """The same as `pattern`, with its first pair of braces expanded."""
         return _alternatives(self.pattern)
 
     @property
@@ -94,6 +96,7 @@ class Source:
         return tuple(_alternatives(self.pattern.rpartition("*")[2]))
 
     def folder_in(self, root: str) -> str:
+        """Return the folder to search, or the file if the pattern has no `*`. Braces are not expanded."""
         return paths.join(root, self.folder)
 
 

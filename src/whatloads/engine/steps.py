@@ -118,13 +118,13 @@ def attached_text(recorder: Recorder, path: str) -> str | None:
     return None
 
 
-def attachments_in_tags(builder: ContextBuilder, opening: str) -> list[Part]:
-    """Return the attachments' own contents, for an agent that sends them whole. `opening` has `{}` for the path."""
+def attachments_in_tags(builder: ContextBuilder) -> list[Part]:
+    """Return the attachments' own contents in `<attachment>` tags, for an agent that sends them whole."""
     parts = []
     for path in builder.scenario.attachments:
         text = attached_text(builder, path)
         if text is not None:
-            parts.append(builder.chat(f"{opening.format(path)}\n{text}\n</attachment>\n", path))
+            parts.append(builder.chat(f'<attachment path="{path}">\n{text}\n</attachment>\n', path))
     return parts
 
 

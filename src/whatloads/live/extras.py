@@ -59,7 +59,7 @@ def compare_agents(
             columns[agent].context.counted()
         except UsageError as error:
             is_lacking = isinstance(error, UnknownSubagentError)
-            errors[agent] = several.left_out(agent, scenario) if is_lacking else str(error)
+            errors[agent] = several.why_left_out(agent, scenario) if is_lacking else str(error)
             columns.pop(agent, None)
         if is_new or agent == agents[-1]:
             comparison = Comparison(agents, dict(columns), dict(errors))

@@ -56,7 +56,7 @@ def assemble(builder: ContextBuilder) -> None:
     skill_parts = skills.collect(builder, found_skills, locations, command_names=found_commands)
     builder.parts += tagged("available_skills", [*skill_parts.entries, placeholder("Cursor's own skills")])
 
-    builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
+    builder.parts += steps.attachments_in_tags(builder)
     if builder.scenario.message:
         builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
     builder.parts += rules.mentioned(builder, all_rules, applied, skill_names=found_skills.catalog)

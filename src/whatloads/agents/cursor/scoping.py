@@ -1,4 +1,4 @@
-"""Tells the glob workbench how `globs` scopes a rule, and how `paths` scopes a skill."""
+"""Tells the glob editor how `globs` scopes a rule, and how `paths` scopes a skill."""
 
 from whatloads import paths
 from whatloads.agents.cursor import PROFILE, RULES, rule_file, skill_file

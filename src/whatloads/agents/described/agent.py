@@ -70,7 +70,7 @@ def assemble(description: Description, builder: ContextBuilder) -> None:
             builder.parts += [*skill_parts.entries, *closing_tags(step)]
     builder.parts.insert(0, base_prompt)
     builder.parts += texts.index
-    builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
+    builder.parts += steps.attachments_in_tags(builder)
     if builder.scenario.message:
         builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
     builder.parts += [*texts.named, *texts.triggered, *skill_parts.bodies]

@@ -1,4 +1,4 @@
-"""Tells the glob workbench how a described agent scopes its rules."""
+"""Tells the glob editor how a described agent scopes its rules."""
 
 import re
 from typing import NamedTuple

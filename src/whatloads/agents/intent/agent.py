@@ -36,7 +36,7 @@ def assemble(context: IntentContext, builder: ContextBuilder) -> None:
     builder.parts.append(placeholder("Tool definitions"))
     if message:
         builder.parts.append(builder.chat(f"{message}\n"))
-    builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
+    builder.parts += steps.attachments_in_tags(builder)
     if context is MODELING:
         builder.parts.append(placeholder("Designer snapshots"))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads import config, paths
 from whatloads.agents import registry
 from whatloads.agents.registry import SOURCES, Roster
-from whatloads.analysis.several import Covered, chosen
+from whatloads.analysis.several import Covered, choose
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
 from whatloads.disk.ignore import IgnoreFiles
@@ -115,7 +115,7 @@ def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
     if not named and not sides[-1].team:
         registry.require_all_descriptions()
     candidate_files = (path for side in sides for path in side.project.tree().candidate_files)
-    return chosen(named, team, sides[0].project.root, lambda: sorted(set(candidate_files)))
+    return choose(named, team, sides[0].project.root, lambda: sorted(set(candidate_files)))
 
 
 def _with_utf8_names(scenario: Scenario, root: str) -> Scenario:

@@ -256,7 +256,7 @@ def not_checked_in_full(table: CostTable, limits: Mapping[str, Limits]) -> list[
         for (kind, tokens), affected in agents_by_budget.items():
             effect = f"The {kind.name} of {tokens:,} could not be checked in full for {hit.path}"
             fix = "Reduce it to within that limit, so that its tokens can be counted."
-            problem = Problem(Code.OVER_BUDGET, hit.path, f"limit:{hit.limit}", effect, fix, cause=hit.limit)
+            problem = Problem(Code.OVER_BUDGET, hit.path, "limit", effect, fix, cause=hit.limit)
             findings.append(Finding(problem, tuple(affected), is_unchecked=True))
     return findings
 

@@ -30,6 +30,8 @@ class Unchecked(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Gate:
+    """The result of `--max-growth`."""
+
     max_growth: int
     largest: dict[str, Price]
     """For each agent, the price in the working directory where a chat grows most."""
@@ -46,7 +48,7 @@ class Gate:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """It holds only text that may be shared."""
+    """The result of `whatloads diff`, with private text removed."""
 
     diffs: Sequence[AgentDiff]
     prices: dict[str, list[Price]]
@@ -66,6 +68,7 @@ def review(
     are_named: bool,
     max_growth: int | None,
 ) -> Review:
+    """Compare two sides for each agent. `are_named` says whether the user chose the agents with `--agent`."""
     before, after = sides
     settings = several.spread_options(after.scenario, agents).settings
     differ = Differ(before, after, settings)
@@ -73,7 +76,7 @@ def review(
     for agent in agents:
         progress(f"Comparing for {NAMES[agent]}")
         diffs.append(differ.of(agent))
-    # These three go by the files that the agents have read, to which the price and the findings will add.
+    # These come first, because they depend on which files have been read, and the prices and findings read more.
     not_compared = differ.not_compared()
     notices = list(omissions.notices(before, after))
     relevance = Relevance.of(before, after)
@@ -88,7 +91,7 @@ def review(
             if max_growth is not None and relevance.changed:
                 everywhere = list(pricing.everywhere())
                 largest[diff.agent] = max(everywhere, key=lambda price: price.growth.tokens)
-                prices[diff.agent] = _replaced_by(everywhere, prices[diff.agent])
+                prices[diff.agent] = _preferring_exact(everywhere, prices[diff.agent])
                 unchecked += [Unchecked(hit.path, hit.explanation) for price in everywhere for hit in price.limits_hit]
             elif relevance.may_change_tokens:
                 prices[diff.agent] = [pricing.quickly(_as_folder(price.working_dir)) for price in prices[diff.agent]]
@@ -106,6 +109,7 @@ def review(
 
     # `SharedDiffs` considers the files that have been read so far, so it must be made last.
     sharing = SharedDiffs(before, after, checkout)
+    # The order is reversed so that each path keeps its first reason.
     shared_unchecked = {item.path: item._replace(reason=sharing.message(item.reason)) for item in reversed(unchecked)}
     return Review(
         diffs=[sharing.agent(diff) for diff in diffs],
@@ -124,7 +128,7 @@ def _prices_of_new_chats(diff: AgentDiff) -> list[Price]:
     return [Price(each.start, each.tokens_after - each.tokens_before) for each in (diff.here, *diff.elsewhere)]
 
 
-def _replaced_by(exact: Sequence[Price], prices: Sequence[Price]) -> list[Price]:
+def _preferring_exact(exact: Sequence[Price], prices: Sequence[Price]) -> list[Price]:
     by_working_dir = {price.working_dir: price for price in exact}
     return [by_working_dir.get(price.working_dir, price) for price in prices]
 
