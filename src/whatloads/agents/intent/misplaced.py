@@ -1,4 +1,4 @@
-"""Reports files that were meant for Intent but lie where neither context looks."""
+"""Reports files that were meant for Intent but lie where neither its coding chat nor its modeling chat looks."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,7 +23,10 @@ def check(builder: ContextBuilder, context: IntentContext, roots: Roots) -> None
 
 
 def _unread_files(builder: ContextBuilder, roots: Roots) -> Iterator[Candidate]:
-    """Search the likely places directly, because `check` starts in each application without listing the repository."""
+    """Search the likely places directly.
+
+    The command `whatloads check` builds a prompt in each application, and does not list the repository for those.
+    """
     tops = filter(None, (roots.root, roots.solution_folder, builder.disk.git_root(roots.root)))
     for top in dict.fromkeys(tops):
         files = [paths.child(top, name) for name in ("AGENTS.md", *MODELING.main_files)]
@@ -41,7 +44,7 @@ def _unread_files(builder: ContextBuilder, roots: Roots) -> Iterator[Candidate]:
 
 
 class _Checker:
-    """In its methods, `inside` is a file's path from the folder that holds it, such as `.agents/INTENT.md`."""
+    """In its methods, `relative_path` is a file's path from `candidate.base`, such as `.agents/INTENT.md`."""
 
     def __init__(self, builder: ContextBuilder, context: IntentContext, roots: Roots) -> None:
         self._builder = builder
@@ -51,24 +54,24 @@ class _Checker:
 
     def check(self, candidate: Candidate) -> None:
         roots, path, base = self._roots, candidate.path, candidate.base
-        inside = paths.relative(path, base)
-        if base == roots.root and paths.is_within(inside, _SKILLS) and paths.name(path) == "SKILL.md":
-            self._check_skill(path, inside)
-        elif base == roots.solution_folder and paths.is_within(inside, AGENT_DEFINITIONS.folder):
+        relative_path = paths.relative(path, base)
+        if base == roots.root and paths.is_within(relative_path, _SKILLS) and paths.name(path) == "SKILL.md":
+            self._check_skill(path, relative_path)
+        elif base == roots.solution_folder and paths.is_within(relative_path, AGENT_DEFINITIONS.folder):
             self._check_definition_name(path)
         elif not roots.pool.applications:
             return
         elif base == roots.root and self._context is MODELING:
-            self._check_in_solution_folder(path, inside)
+            self._check_in_solution_folder(path, relative_path)
         elif base == roots.root:
-            self._check_in_output_folder(path, inside)
+            self._check_in_output_folder(path, relative_path)
         elif base != roots.solution_folder and base not in self._output_folders:
             is_own = self._builder.agent.id in candidate.owners or MODELING.profile.id in candidate.owners
-            self._check_in_repository_root(path, inside, is_own=is_own)
+            self._check_in_repository_root(path, relative_path, is_own=is_own)
 
-    def _check_skill(self, path: str, inside: str) -> None:
+    def _check_skill(self, path: str, relative_path: str) -> None:
         root = self._roots.root
-        is_too_deep = paths.relative(inside, _SKILLS).count("/") > 1
+        is_too_deep = paths.relative(relative_path, _SKILLS).count("/") > 1
         if is_too_deep and not is_inside_a_skill(self._builder, path, root):
             cause = "a skill must be exactly one folder below skills/"
             self._report(path, cause, move_to=paths.child(root, _SKILLS), hint=True)
@@ -79,34 +82,34 @@ class _Checker:
             fix = f"Rename it to {paths.name(path).removesuffix('.md')}{SUFFIX}."
             self._builder.report(Code.NEVER_LOADS, path, "name", effect, fix, cause=cause)
 
-    def _check_in_solution_folder(self, path: str, inside: str) -> None:
+    def _check_in_solution_folder(self, path: str, relative_path: str) -> None:
         root = self._roots.root
-        if inside == "AGENTS.md" and root not in self._output_folders and not self._has_a_main_file:
+        if relative_path == "AGENTS.md" and root not in self._output_folders and not self._has_a_main_file:
             may_be_for_other_agents = root == self._builder.disk.git_root(root)
             cause = "in the solution folder it is read only inside .agents"
             self._report(path, cause, move_to=paths.child(root, ".agents"), hint=may_be_for_other_agents)
 
-    def _check_in_output_folder(self, path: str, inside: str) -> None:
+    def _check_in_output_folder(self, path: str, relative_path: str) -> None:
         root, solution_folder = self._roots.root, self._roots.solution_folder
-        if root == solution_folder or self._is_linked_elsewhere(path, inside):
+        if root == solution_folder or self._is_linked_elsewhere(path, relative_path):
             return
-        is_definition = paths.is_within(inside, AGENT_DEFINITIONS.folder) and path.endswith(SUFFIX)
-        if inside == ".agents/AGENTS.md":
+        is_definition = paths.is_within(relative_path, AGENT_DEFINITIONS.folder) and path.endswith(SUFFIX)
+        if relative_path == ".agents/AGENTS.md":
             cause = "in an output folder it is read only outside .agents"
             self._report(path, cause, move_to=root, hint=self._has_a_main_file)
-        elif inside == ".agents/INTENT.md" or is_definition:
+        elif relative_path == ".agents/INTENT.md" or is_definition:
             cause = "such a file is read only beside the solution"
-            self._report(path, cause, move_to=paths.join(solution_folder, paths.parent(inside)))
+            self._report(path, cause, move_to=paths.join(solution_folder, paths.parent(relative_path)))
 
-    def _check_in_repository_root(self, path: str, inside: str, *, is_own: bool) -> None:
+    def _check_in_repository_root(self, path: str, relative_path: str, *, is_own: bool) -> None:
         cause = "it is in neither the solution folder nor an application's output folder"
-        if is_own and self._is_linked_by_a_script:
+        if is_own and self._gitignore_suggests_a_link:
             return
-        if is_own and not is_about_its_folder(path) and not self._is_linked_elsewhere(path, inside):
+        if is_own and not is_about_its_folder(path) and not self._is_linked_elsewhere(path, relative_path):
             # With several solutions, the root probably holds shared files that a script links into each.
-            move_to = paths.join(self._roots.solution_folder, paths.parent(inside))
+            move_to = paths.join(self._roots.solution_folder, paths.parent(relative_path))
             self._report(path, cause, move_to=move_to, hint=self._has_other_solutions)
-        elif inside == "AGENTS.md" and self._context is CODING and not self._has_a_main_file:
+        elif relative_path == "AGENTS.md" and self._context is CODING and not self._has_a_main_file:
             effect = "The chat in an application does not get this file"
             fix = "Link to it from each output folder that needs it."
             self._builder.report(Code.NEVER_LOADS, path, "folder", effect, fix, cause=cause, hint=True)
@@ -116,14 +119,14 @@ class _Checker:
         fix = f"Move it to {'the root of the repository' if shown == '.' else shown}, or link to it from there."
         self._builder.report(Code.NEVER_LOADS, path, "folder", "This file never loads", fix, cause=cause, hint=hint)
 
-    def _is_linked_elsewhere(self, path: str, inside: str) -> bool:
+    def _is_linked_elsewhere(self, path: str, relative_path: str) -> bool:
         """Whether a link puts the same file into the solution folder or another output folder."""
         disk = self._builder.disk
-        other_paths = (paths.child(top, inside) for top in (self._roots.solution_folder, *self._output_folders))
+        other_paths = (paths.child(top, relative_path) for top in (self._roots.solution_folder, *self._output_folders))
         return any(other != path and disk.real(other) == disk.real(path) for other in other_paths)
 
     @cached_property
-    def _is_linked_by_a_script(self) -> bool:
+    def _gitignore_suggests_a_link(self) -> bool:
         """Whether git ignores a subfolder's `.agents`, which suggests a link that each clone makes for itself."""
         gitignore = self._builder.peek(paths.child(self._builder.naming.root, ".gitignore"))
         patterns = (line for line in gitignore.splitlines() if not line.startswith((b"#", b"!")))
