@@ -8,6 +8,7 @@ from sandbox import notices, with_header
 import whatloads
 from whatloads.analysis import applications
 from whatloads.cli import main
+from whatloads.errors import UsageError
 from whatloads.model import Target
 
 RULE = ".agents/instructions/cs.md"
@@ -147,6 +148,113 @@ def test_the_name_intent_in_the_configuration_and_in_python(run, box):
     assert main(["check"]) == 0
     assert whatloads.inspect("shop/intent").agent == "intent-modeling"
     assert whatloads.inspect(agent="intent", attach=["shop/Billing/src/Order.cs"]).base == "shop/Billing"
+
+
+def definition(context):
+    return with_header(name="A", description="An agent", context=context, tools="[grep]")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "agent", "status"),
+    [
+        ([f"shop/Billing/{RULE}"], "intent-coding", "waiting"),
+        ([f"shop/Billing/{RULE}", "--agent", "intent-coding"], "intent-coding", "waiting"),
+        ([f"shop/Billing/{RULE}", "shop/docs"], "intent-coding", "waiting"),
+        (["shop/intent/.agents/AGENTS.md"], "intent-modeling", "loaded"),
+        (["both/.agents/AGENTS.md"], "intent-modeling", "loaded"),
+        (["shop/intent/.agents/agents/coder.agent.md"], "intent-coding", "waiting"),
+        (["shop/intent/.agents/agents/modeler.agent.md"], "intent-modeling", "waiting"),
+        # The user's own choice wins.
+        ([f"shop/Billing/{RULE}", "--set", "application=Jobs"], "intent-coding", "ignored"),
+        ([f"shop/Billing/{RULE}", "--attach", "shop/Api/src/Order.cs"], "intent-coding", "ignored"),
+        ([f"shop/Billing/{RULE}", "shop/Api"], "intent-coding", "ignored"),
+    ],
+)
+def test_the_file_that_why_is_asked_about_picks_its_chat(run, box, arguments, agent, status):
+    box.write(solution("both", ("Both", "both")) | {"shop/docs/a.md": ""})
+    box.write({"shop/intent/.agents/agents/coder.agent.md": definition("coding")})
+    box.write({"shop/intent/.agents/agents/modeler.agent.md": definition("modeling")})
+    answer = run("why", *arguments)
+    assert (answer["agent"], answer["status"]) == (agent, status)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "agent", "outcome"),
+    [
+        (["About shop/Billing."], "intent-coding", "loaded"),
+        (["Rule of shop/Api."], "intent-coding", "waiting"),
+        (["The model in shop"], "intent-modeling", "loaded"),
+        (["The model in shop", "--agent", "intent-coding"], "intent-coding", "ignored"),
+        (["About shop/Billing.", "shop/Api"], "intent-coding", "ignored"),
+        (["About shop/Billing.", "--set", "application=Jobs"], "intent-coding", "ignored"),
+    ],
+)
+def test_a_match_of_find_picks_its_chat(run, arguments, agent, outcome):
+    answer = run("find", *arguments)
+    assert (answer["agent"], answer["matches"][0]["file_status"]) == (agent, outcome)
+
+
+@pytest.mark.parametrize("agent", ["intent-coding", "intent-modeling"])
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        (RULE, "it is in neither a solution folder nor an application's output folder."),
+        (".agents/agents/a.agent.md", "in a folder that holds an .isln."),
+    ],
+)
+def test_a_file_outside_every_root_is_explained_without_an_arbitrary_one(run, box, agent, path, cause):
+    box.write({path: definition("coding")})
+    answer = run("why", path, "--agent", agent)
+    assert answer["reason"].endswith(cause)
+    assert answer["notices"] == []
+    assert "folder bank" not in run("why", path, "--agent", agent, as_json=False)
+
+
+def test_a_reason_names_the_other_context_only_if_that_reads_the_file(box):
+    def reason(agent, path, start):
+        return box.context(agent, start=start).file_statuses[path].reason
+
+    box.write(TWO_SOLUTIONS | solution("both", ("Both", "both")) | {"shop/intent/CLAUDE.md": "x"})
+    assert "Intent Architect (modeling)" in reason("intent-coding", "both/.agents/AGENTS.md", "both")
+    in_solution_folder = reason("intent-modeling", "shop/intent/CLAUDE.md", "shop/intent")
+    assert in_solution_folder.startswith("modeling never reads such files, and coding only at the top of its output")
+    assert "(coding)" not in in_solution_folder
+
+
+def test_a_misplaced_file_is_reported_for_the_context_that_would_read_it(run, box):
+    skill = with_header(name="a", description="A skill")
+    box.write({"shop/Api/.agents/a/SKILL.md": skill, "shop/intent/.agents/a/SKILL.md": skill + "Model."})
+    findings = run("check", "--agent", "intent")["findings"]
+    assert {finding["path"]: finding["agents"] for finding in findings if finding["code"] == "never-loads"} == {
+        "shop/Api/.agents/a/SKILL.md": ["intent-coding"],
+        "shop/intent/.agents/a/SKILL.md": ["intent-modeling"],
+    }
+
+
+def test_an_applications_name_may_be_in_any_case_if_only_one_fits(box):
+    box.write(solution("intent", ("Billing", "a"), ("Api", "b"), ("API", "c")))
+    assert box.context("intent-coding", options={"application": "billing"}).base == "a"
+    assert box.context("intent-coding", options={"application": "API"}).base == "c"
+    with pytest.raises(UsageError, match="Did you mean Api or API"):
+        box.context("intent-coding", options={"application": "api"})
+
+
+def test_the_overview_counts_every_solution_and_lists_a_shared_application_once(run, box):
+    entry = '<application name="Billing" relativePath="../../shop/intent/1.application.config"/>'
+    box.write({"bank/intent/Other.isln": f"<solution><applications>{entry}</applications></solution>"})
+    text = run("show", as_json=False)
+    assert "4 applications in 3 solutions" in text
+    assert "2 solutions in bank/intent" in text
+    assert "listed once" in text
+    assert text.count("  Billing (") == 1
+    assert text.index("Solution in shop/intent") < text.index("  Billing (")
+
+
+@pytest.mark.parametrize("name", ["backend", "backend.instructions", "bakend"])
+def test_why_suggests_a_file_for_its_name_without_extensions(run, box, name):
+    box.write({".github/instructions/backend.instructions.md": "x"})
+    text = run("why", name, "--agent", "copilot-cli", as_json=False)
+    assert "Did you mean .github/instructions/backend.instructions.md?" in text
 
 
 def test_globs_count_only_the_files_under_the_root(run):

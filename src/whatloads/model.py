@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
@@ -361,6 +361,8 @@ class Target:
     application: str | None = None
     is_arbitrary: bool = False
     """Whether it is only the first of several, because nothing in the scenario determines one."""
+    is_one_of_several: bool = field(default=False, compare=False)
+    """Whether the working directory offers others too, however this one was chosen."""
 
 
 @dataclass(frozen=True)

@@ -54,18 +54,12 @@ def ask(
     return project, scenario
 
 
-def with_one_agent(project: Project, scenario: Scenario, about: Iterable[AnyPath] = ()) -> Scenario:
-    """If the scenario leads to a family such as `intent`, choose the member that fits it.
-
-    The files that the question is `about` count like attachments.
-    """
-    files = (*scenario.attachments, *map(project.locate, about))
-    family = _family_meant(project, scenario, has_files=bool(files))
+def with_one_agent(project: Project, scenario: Scenario) -> Scenario:
+    """If the scenario leads to a family such as `intent`, choose the member that fits it."""
+    family = _family_meant(project, scenario)
     if family is None:
         return scenario
-    chosen = registry.family_named(family).choose(
-        project.disk(scenario), replace(scenario, attachments=files), partial(candidate_paths, project)
-    )
+    chosen = registry.family_named(family).choose(project.disk(scenario), scenario, partial(candidate_paths, project))
     return replace(scenario, agent=chosen.agent, chosen_because=chosen.because)
 
 
@@ -74,11 +68,11 @@ def candidate_paths(project: Project) -> list[str]:
     return [paths.child(project.root, path) for path in project.tree().candidate_files]
 
 
-def _family_meant(project: Project, scenario: Scenario, *, has_files: bool) -> str | None:
+def _family_meant(project: Project, scenario: Scenario) -> str | None:
     name = scenario.agent or config.load(project.disk(), project.root).first_agent
     if name is not None:
         return name if name in registry.FAMILIES else None
-    if not has_files and not scenario.settings:
+    if not (scenario.attachments or scenario.subject or scenario.settings):
         return None  # `Project.choose` goes by the working directory too, and the app need not wait for it.
     likeliest, _ = project.choose(replace(scenario, persona=None, settings=()))
     return registry.family_of(likeliest.agent or "")

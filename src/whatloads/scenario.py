@@ -70,6 +70,8 @@ class Scenario:
     """Files that count as if they were saved with these bytes."""
     imagined: tuple[tuple[str, bytes], ...] = ()
     """Files that a what-if has placed."""
+    subject: str | None = None
+    """The file that the question is about. It is not attached, but it can pick the solution and the application."""
     chosen_because: str = field(default="", compare=False)
     """Why `agent` was chosen, if the user named only its family or no agent at all."""
 

@@ -1,6 +1,7 @@
 """The picker of Intent Architect's applications, its two contexts side by side, and descriptions."""
 
-from scenes import context, on, press, reason, running, screen_text
+import pytest
+from scenes import context, on, press, reason, running, screen_text, summarised
 
 from whatloads.model import Target
 
@@ -45,6 +46,31 @@ async def test_an_application_of_two_solutions_is_listed_once_with_its_own_files
         await press(pilot, *"two shop", "enter", "2", *"a.cs", "enter")
         assert context(app).target == Target("one", "Shop")
         assert "**/*.cs" in reason(app)
+
+
+@pytest.mark.parametrize(
+    "scenario", [{"start": "small"}, {"attach": ["small/src/a.cs"]}, {"options": {"application": "small"}}]
+)
+async def test_the_worst_case_and_the_findings_cover_only_the_chosen_application(box, scenario):
+    files, entries = {}, ""
+    for folder, words in (("big", 900), ("small", 20), ("small/inner", 500)):
+        name = folder.rpartition("/")[2]
+        entries += f'<application name="{name}" relativePath="{name}.application.config" />'
+        files[f"intent/{name}.application.config"] = f'<application location="../{folder}" />'
+        files[f"{folder}/.agents/instructions/cs.md"] = '---\nappliesTo: "**/*.cs"\n---\n' + "word " * words
+        files[f"{folder}/src/a.cs"] = ""
+    files["intent/S.isln"] = f"<solution><applications>{entries}</applications></solution>"
+    for folder in ("big", "small"):
+        files[f"{folder}/.agents/instructions/dead.md"] = f'---\nappliesTo: "gone/**"\n---\nOnly in {folder}.'
+    async with running(on(box, files, agent="intent-coding", **scenario)) as (app, pilot):
+        await summarised(pilot)
+        expected = box.context("intent-coding", attach=["small/src/a.cs"]).tokens
+        assert [cost.worst for cost in app.main.snapshot.worst_case.costs] == [expected]
+        for keys in ((), ("F",)):
+            await press(pilot, *keys)
+            findings = app.main.snapshot.audit.findings
+            assert [finding.path for finding in findings] == ["small/.agents/instructions/dead.md"]
+        assert "checking…" not in screen_text(app)
 
 
 async def test_the_workbench_counts_the_files_of_the_chosen_application():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,10 +11,11 @@ from whatloads.agents import registry
 from whatloads.engine.family import Destination
 from whatloads.engine.source_table import as_regex
 from whatloads.engine.sources import FileKind
-from whatloads.model import Context
+from whatloads.errors import UsageError
+from whatloads.model import Context, Status, Target
 from whatloads.project import Project
 from whatloads.question import candidate_paths
-from whatloads.scenario import Scenario
+from whatloads.scenario import Scenario, Setting
 
 _COUNTED_KINDS = (FileKind.INSTRUCTIONS, FileKind.RULE, FileKind.SKILL)
 
@@ -38,6 +39,21 @@ class Application:
         if target is None or (context.agent, context.base) != (self.destination.agent, self.root):
             return False
         return (target.solution, target.application) == (self.solution, self.name)
+
+
+def by_main_listing(rows: Iterable[Application]) -> dict[Destination, Sequence[Application]]:
+    """Several solutions may list one application. Map the row that stands for it to all of its rows.
+
+    That is the row of the solution to which the application's folder leads without any option, or else the first.
+    """
+    listings: dict[tuple[str | None, str], list[Application]] = {}
+    for row in rows:
+        listings.setdefault((row.name, row.root), []).append(row)
+    by_main: dict[Destination, Sequence[Application]] = {}
+    for same in listings.values():
+        main = next((row for row in same if not row.destination.settings), same[0])
+        by_main[main.destination] = same
+    return by_main
 
 
 def is_in_solution(context: Context) -> bool:
@@ -80,6 +96,49 @@ def measured(project: Project, scenario: Scenario, application: Application) -> 
 
 def overview(project: Project, scenario: Scenario) -> list[Application]:
     return [measured(project, scenario, application) for application in listed(project, scenario)]
+
+
+def is_only_for_another_context(project: Project, context: Context, path: str, data: bytes) -> bool:
+    """Whether this agent would not read a file that were at `path`, while another of its family would."""
+    family = registry.family_of(context.agent)
+    if family is None or not is_in_solution(context):
+        return False
+    readers = []
+    for agent in registry.expanded([family]):
+        scenario = Scenario(
+            context.scenario.working_dir, agent, home=context.scenario.home, imagined=((path, data),), subject=path
+        )
+        file_status = project.context(scenario, explain_unread=False).file_statuses.get(project.naming.show(path))
+        if file_status and file_status.status is not Status.IGNORED:
+            readers.append(agent)
+    return bool(readers) and context.agent not in readers
+
+
+def chosen_target(context: Context) -> Target | None:
+    """Return the solution or application that the chat is about, unless it is only the first of several."""
+    return context.target if context.target and context.target.solution and not context.target.is_arbitrary else None
+
+
+def from_its_root(project: Project, context: Context) -> Scenario:
+    """If an attachment or an option picked one of several roots from a folder above, start the same chat in it."""
+    scenario, root = context.scenario, context.naming.locate(context.base)
+    target = chosen_target(context)
+    is_below = root != scenario.working_dir and paths.is_within(root, scenario.working_dir)
+    if target is None or not target.is_one_of_several or not is_below:
+        return scenario
+    moved = replace(scenario, working_dir=root)
+    try:
+        there = project.context(moved.new_chat(), explain_unread=False)
+    except UsageError:  # The folder is missing, or it leads to a solution that lacks the application.
+        return scenario
+    return moved if (there.target, there.base) == (target, context.base) else scenario
+
+
+def with_application_named(target: Target, scenario: Scenario) -> Scenario:
+    """Name the application, so that no attachment can pick another one whose folder lies inside its own."""
+    if not target.application or scenario.options.get("application"):
+        return scenario
+    return replace(scenario, settings=(*scenario.settings, Setting(scenario.agent, "application", target.application)))
 
 
 def switched_to(destination: Destination, scenario: Scenario) -> Scenario:

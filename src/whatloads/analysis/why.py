@@ -48,6 +48,7 @@ class FileExplanation:
 
 def explain(project: Project, scenario: Scenario, path: str, *, audit: bool = False) -> FileExplanation:
     """With `audit`, the explanation's context has its problems."""
+    scenario = replace(scenario, subject=path)
     context = project.context(scenario, audit=audit)
     shown = context.naming.show(path)
     if shown not in context.file_statuses and _is_deep_in_an_ignored_folder(project, path):
@@ -93,12 +94,21 @@ def _near_misses(project: Project, context: Context, attachments: Sequence[str])
 
 
 def _with_similar_name(context: Context, name: str) -> tuple[str, ...]:
-    """Return the files, skills and agent definitions with the name that is closest to this one."""
-    named = [(paths.name(file_status.path), file_status.path) for file_status in context.files]
+    """Return the files, skills and agent definitions with the name that is closest to this one.
+
+    A file also goes by its name without extensions. The files that the agent reads come first.
+    """
+    named = []
+    for file_status in context.files:
+        file_name = paths.name(file_status.path)
+        stems = (file_name.rpartition(".")[0], file_name.partition(".")[0])
+        named += [(other, file_status.path) for other in (file_name, *stems) if other]
     named += [(skill.name, skill.path) for skill in context.skills]
     named += [(definition.id, definition.path) for definition in context.agent_definitions if definition.path]
     closest = difflib.get_close_matches(name.lower(), {other.lower() for other, _ in named}, n=1, cutoff=0.85)
-    return tuple(dict.fromkeys(path for other, path in named if other.lower() in closest))
+    similar = dict.fromkeys(path for other, path in named if other.lower() in closest)
+    ignored = {file_status.path for file_status in context.files if file_status.status is Status.IGNORED}
+    return tuple(sorted(similar, key=lambda path: (path in ignored, path.count("/"))))
 
 
 def _status_outside_the_repository(project: Project, context: Context, path: str) -> FileStatus | None:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
+from whatloads.analysis import applications
 from whatloads.disk.disk import Disk
 from whatloads.engine.lookalikes import oddity
 from whatloads.engine.near_misses import OTHER_TOOLS_FILE, Mistake
@@ -37,7 +38,7 @@ def problems(project: Project, asked: Sequence[Context]) -> Iterator[tuple[str, 
             if file.status is not Status.IGNORED and not only_waits:
                 continue
             missed = _MissedFile.at(disk, context, file.path)
-            if missed is None or not missed.was_meant_to_load():
+            if missed is None or not missed.was_meant_to_load() or missed.is_for_another_context(project):
                 continue
             is_read_by_another = any(_is_read(other, file.path) for other in asked)
             if not is_read_by_another or (missed.is_main_file and missed.is_a_source):
@@ -96,6 +97,14 @@ class _MissedFile:
         if is_switched_off:
             return False
         return self._has_front_matter() or not mistake.may_be_notes
+
+    def is_for_another_context(self, project: Project) -> bool:
+        """Whether the right place is one that only the other context of a solution reads."""
+        try:
+            data = self._disk.content(self._path).data
+        except OSError:
+            return False
+        return applications.is_only_for_another_context(project, self._context, self._meant, data)
 
     def problem(self) -> Problem:
         disk, mistake, right_name = self._disk, self._mistake, paths.name(self._meant)

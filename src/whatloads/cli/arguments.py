@@ -142,6 +142,8 @@ def question(
     For a command with several agents, those that lack the subagent are taken out of `options.agents` with a notice.
     A command that reports them itself passes `keep_agents`.
     """
+    from dataclasses import replace
+
     from whatloads.question import ask, with_one_agent
 
     project, scenario = ask(
@@ -162,7 +164,9 @@ def question(
         if scenario.subagent is not None and not keep_agents:
             options.agents = _agents_with_subagent(project, scenario, options.agents)
         return project, scenario
-    return project, with_one_agent(project, scenario, about=[options.path] if "path" in options else [])
+    if "path" in options:
+        scenario = replace(scenario, subject=project.locate(options.path))
+    return project, with_one_agent(project, scenario)
 
 
 def _agents_with_subagent(project: "Project", scenario: "Scenario", named: Sequence[str]) -> Sequence[str]:

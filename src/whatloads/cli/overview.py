@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from whatloads.analysis.applications import Application
+from whatloads.analysis.applications import Application, by_main_listing
 from whatloads.cli.folding import Listing, Page
 from whatloads.cli.output import JsonObject, Row, Span, bold, dim, paragraph, titled
 from whatloads.presentation.signs import application_files, application_title, solution_title
@@ -26,29 +26,35 @@ def application_json(application: Application) -> JsonObject:
 
 def page(applications: Sequence[Application], *, unfold: bool) -> Page:
     """A long list is folded to each solution's modeling context and its most expensive application."""
-    solutions = [list(group) for _, group in groupby(applications, lambda application: application.solution)]
+    listings = by_main_listing(applications)
+    rows = [row for row in applications if row.destination in listings]
+    solutions = [list(group) for _, group in groupby(rows, lambda row: row.solution)]
     if not solutions:
         return []
-    is_folded = not unfold and len(applications) > _MOST_ROWS_UNFOLDED
-    # Solutions may share an application.
-    distinct = {(application.name, application.root) for application in applications if application.name is not None}
-    counts = f"{plural(len(distinct), 'application')} in {plural(len(solutions), 'solution')}"
+    is_folded = not unfold and len(rows) > _MOST_ROWS_UNFOLDED
+    solution_count = sum(modeling.destination.solution_count for modeling, *_ in solutions)
+    counts = f"{plural(len(rows) - len(solutions), 'application')} in {plural(solution_count, 'solution')}"
     listing = Listing(
         title=titled(counts, dim(", with new-chat tokens and their own files")),
         items=solutions,
         rows_of=lambda solution: _solution_rows(solution, is_folded=is_folded),
-        summarise=lambda folded: paragraph(dim(folded.label("solution")), indent=10),
+        summarise=lambda folded: paragraph(dim(folded.label("solution folder")), indent=10),
         least=1,
         most=_MOST_SOLUTIONS_FOLDED,
         share=3,
     )
     hint = f"{_HINT} --all lists every application." if is_folded else _HINT
+    if any(len(same) > 1 for same in listings.values()):
+        hint = f"An application that several solutions share is listed once. {hint}"
     return [listing, paragraph(dim(hint))]
 
 
 def _solution_rows(solution: Sequence[Application], *, is_folded: bool) -> list[Row]:
     modeling, *applications = solution
-    head: list[Span] = [f"{modeling.tokens:>8,}  ", bold(solution_title(modeling.solution))]
+    head: list[Span] = [
+        f"{modeling.tokens:>8,}  ",
+        bold(solution_title(modeling.solution, modeling.destination.solution_count)),
+    ]
     rows = [Row(head, [f"  {application_title(modeling)}{_own_files(modeling)}"], _NAME_COLUMN)]
     if is_folded and len(applications) > 1:
         costliest = max(applications, key=lambda application: application.tokens or 0)

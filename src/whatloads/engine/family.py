@@ -25,6 +25,8 @@ class Destination(NamedTuple):
     agent: str
     working_dir: str
     settings: tuple[Setting, ...] = ()
+    solution_count: int = 1
+    """How many solutions share this chat, because their files lie in one folder."""
 
 
 class Family(NamedTuple):

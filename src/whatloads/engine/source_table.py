@@ -258,7 +258,7 @@ class SourceTable:
         if paths.parent(meant.path) == paths.parent(candidate.path):
             cause = f"no agent looks for this name, only for {paths.name(meant_path)}"
         else:
-            cause = f"it is in the wrong folder, and is read only as {meant_path}"
+            cause = f"it is in the wrong folder, and would be read only at {meant_path}"
         base = meant.base.removeprefix("/")
         return Mistake(kind=meant.kind, base=base, meant=meant_path, cause=cause, is_misspelt=False)
 

@@ -103,9 +103,13 @@ def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> A
 
 
 def find_worst_case(project: Project, setup: Setup, checkpoint: Checkpoint) -> WorstCase:
-    from whatloads.checks.budget.budget import cost_table
+    from whatloads.checks.budget.budget import cost_in_working_dir, cost_table
 
     try:
+        if setup.target:
+            scenario = applications.with_application_named(setup.target, setup.scenario)
+            cost, limits_hit = cost_in_working_dir(project, scenario, progress=lambda _: checkpoint())
+            return WorstCase(setup, (cost,), tuple(limits_hit))
         table = cost_table(project, setup.scenario, [setup.scenario.agent or ""], progress=lambda _: checkpoint())
     except UsageError as error:
         return WorstCase(setup, error=str(error))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from whatloads.checks.finding import Cost
-from whatloads.model import LimitHit
+from whatloads.model import LimitHit, Target
 from whatloads.scenario import Scenario
 
 
@@ -14,6 +14,8 @@ class Setup:
     scenario: Scenario
     revision: int
     """This counts the changes on disk."""
+    target: Target | None = None
+    """The chosen solution or application, if there is one. The worst case then counts only its files."""
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,8 @@ class Worker:
         # Only the worker's thread uses the rest.
         self._snapshot = Snapshot()
         self._scenario: Scenario | None = None
+        self._audit_scenario: Scenario | None = None
+        """The context's scenario, started in the application's folder if one was picked from a folder above."""
         self._revision = 0
         self._is_blocked = False
         """Whether an error, such as a broken configuration file, keeps the scenario's context from being built."""
@@ -212,11 +214,12 @@ class Worker:
         else:
             self._context_before_draft = None
 
+        self._audit_scenario = applications.from_its_root(self._project, context)
         self._publish(
             replace(
                 self._snapshot,
                 context=context,
-                setup=Setup(context.scenario.new_chat(), self._revision),
+                setup=Setup(self._audit_scenario.new_chat(), self._revision, applications.chosen_target(context)),
                 tree=self._project.tree(),
                 changes=latest_changes,
                 message_parts=self._message_parts(context),
@@ -297,7 +300,7 @@ class Worker:
             if support != self._snapshot.support:
                 self._publish(replace(self._snapshot, support=support))
         if wanted.audit and self._snapshot.audited_context is not context:
-            self._update_audit(context.scenario, self._checkpoint)
+            self._update_audit(self._audit_scenario or context.scenario, self._checkpoint)
         if wanted.breakdown and self._snapshot.broken_down_context is not context:
             self._update_breakdown(context)
 
@@ -312,7 +315,7 @@ class Worker:
                 self._snapshot,
                 audit=audit,
                 audit_error=error,
-                audited_context=context if context and context.scenario == scenario else None,
+                audited_context=context if self._audit_scenario == scenario else None,
                 audited_setup=setup if setup and setup.scenario == scenario else None,
             )
         )

@@ -159,8 +159,9 @@ def first_file(context: Context) -> str:
     return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
 
 
-def solution_title(folder: str) -> str:
-    return "Solution at the root" if folder == "." else f"Solution in {folder}"
+def solution_title(folder: str, count: int = 1) -> str:
+    solutions = "Solution" if count == 1 else f"{count:,} solutions"
+    return f"{solutions} at the root" if folder == "." else f"{solutions} in {folder}"
 
 
 def application_title(application: Application) -> str:

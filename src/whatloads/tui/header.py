@@ -218,8 +218,9 @@ class Header(Widget):
         if context.scope:
             facts.append(context.scope)
         options = scenario.options
-        if context.target and context.target.application == options.get("application"):
-            options.pop("application", None)  # The scope names it.
+        application = context.target.application if context.target else None
+        if application and application.casefold() == options.get("application", "").casefold():
+            del options["application"]  # The scope names it.
         facts += [f"{key}={value}" for key, value in options.items()]
         if not scenario.home:
             facts.append("no home")

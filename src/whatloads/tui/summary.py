@@ -6,6 +6,7 @@ from enum import IntEnum
 from textual.content import Content
 
 from whatloads import paths
+from whatloads.analysis.applications import chosen_target
 from whatloads.checks.finding import Severity
 from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
@@ -51,10 +52,12 @@ class Summary:
         return Content.assemble(*pieces)
 
     def worst_case(self) -> Content:
-        """An earlier figure for the same agent stays, dimmed, until the new one is known."""
+        """An earlier figure for the same agent and application stays, dimmed, until the new one is known."""
         label = "Worst case " if self.detail >= Detail.LABELS else "Worst "
         worst_case = self.snapshot.worst_case
         if worst_case is None or worst_case.setup.scenario.agent != self.context.agent:
+            return Content.styled(label + _PENDING, _MUTED)
+        if worst_case.setup.target != chosen_target(self.context):
             return Content.styled(label + _PENDING, _MUTED)
         if not worst_case.costs:
             return Content.styled(f"{label}unknown", _MUTED)

@@ -102,7 +102,7 @@ def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], context: 
     """Read a definition, and give it the status that it keeps unless it is chosen."""
     path, (header, body) = file.path, file.value
     name = paths.name(path).removesuffix(SUFFIX)
-    contexts = _contexts_of(name, header)
+    contexts = contexts_of(name, header)
     _report_problems(recorder, path, header, contexts)
     if context.name in contexts:
         reason = f"its body is the system prompt once it is chosen, or the message begins with /{name}."
@@ -126,7 +126,7 @@ def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], context: 
     )
 
 
-def _contexts_of(name: str, header: Header) -> tuple[str, ...]:
+def contexts_of(name: str, header: Header) -> tuple[str, ...]:
     if written := header.words("context"):
         return tuple(word.lower() for word in written)
     if name in _CONTEXT_OF_BUILT_IN:

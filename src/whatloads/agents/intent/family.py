@@ -6,12 +6,13 @@ from functools import partial
 from typing import TypeVar
 
 from whatloads import paths
-from whatloads.agents.intent import solution
+from whatloads.agents.intent import AGENT_DEFINITIONS, agent_definitions, solution
 from whatloads.agents.intent.contexts import CODING, MODELING
-from whatloads.agents.intent.roots import Pool, deciding_attachments
+from whatloads.agents.intent.roots import Pool, deciding_paths
 from whatloads.agents.intent.solution import Application, Solution
 from whatloads.disk.disk import Disk
 from whatloads.engine.family import CandidateFiles, ChosenAgent, Destination, Family
+from whatloads.formats import front_matter
 from whatloads.formats.front_matter import ParseError
 from whatloads.scenario import Scenario, Setting
 
@@ -31,22 +32,46 @@ def _choose(disk: Disk, scenario: Scenario, candidate_files: CandidateFiles) -> 
 
     nearest = solution.find(disk, scenario.working_dir)
     pool = _read_pool(disk, [nearest] if nearest else solution.among(disk, candidate_files()))
-    for attachment in deciding_attachments(scenario):
-        if chosen := _by_location(pool, attachment, paths.name(attachment)):
+    for path in deciding_paths(scenario):
+        if path != scenario.working_dir:
+            chosen = _by_purpose(disk, pool, path) if path == scenario.subject else None
+            chosen = chosen or _by_location(pool, path, paths.name(path))
+        elif nearest and nearest.folder == path:
+            chosen = ChosenAgent(_MODELING, "the working directory is the solution folder")
+        else:
+            chosen = _by_location(pool, path, "the working directory")
+        if chosen:
             return chosen
-    if nearest and nearest.folder == scenario.working_dir:
-        return ChosenAgent(_MODELING, "the working directory is the solution folder")
-    chosen = _by_location(pool, scenario.working_dir, "the working directory")
-    return chosen or ChosenAgent(_CODING, "the working directory is not a solution folder")
+    return ChosenAgent(_CODING, "the working directory is not a solution folder")
 
 
-def _by_location(pool: Pool, path: str, subject: str) -> ChosenAgent | None:
+def _by_purpose(disk: Disk, pool: Pool, path: str) -> ChosenAgent | None:
+    """Some files of a solution folder are for one context, whether or not that folder is an output folder too."""
+    folder, name = pool.solution_folder_at(path), paths.name(path)
+    if folder is None:
+        return None
+    if paths.relative(path, folder) in MODELING.main_files:
+        return ChosenAgent(_MODELING, f"{name} is a file of the modeling context")
+    if paths.parent(path) != AGENT_DEFINITIONS.folder_in(folder) or not name.endswith(agent_definitions.SUFFIX):
+        return None
+    try:
+        header, _body = disk.content(path).parsed(front_matter.read)
+    except OSError:
+        return None
+    contexts = agent_definitions.contexts_of(name.removesuffix(agent_definitions.SUFFIX), header)
+    for context in (MODELING, CODING):
+        if context.name in contexts:
+            return ChosenAgent(context.profile.id, f"{name} defines an agent of the {context.name} context")
+    return None
+
+
+def _by_location(pool: Pool, path: str, what: str) -> ChosenAgent | None:
     """An output folder may lie in a solution folder, or the other way round. The inner one decides."""
     application, solution_folder = pool.application_at(path), pool.solution_folder_at(path)
     if application and len(application.output_folder) >= len(solution_folder or ""):
-        return ChosenAgent(_CODING, f"{subject} is in the application {application.name}")
+        return ChosenAgent(_CODING, f"{what} is in the application {application.name}")
     if solution_folder:
-        return ChosenAgent(_MODELING, f"{subject} is in a solution folder")
+        return ChosenAgent(_MODELING, f"{what} is in a solution folder")
     return None
 
 
@@ -56,7 +81,8 @@ def _destinations(disk: Disk, working_dir: str, candidate_files: CandidateFiles)
         solutions.setdefault(nearest.folder, nearest)
     destinations = []
     for folder, each in solutions.items():
-        destinations.append(Destination(folder, None, root=folder, agent=_MODELING, working_dir=folder))
+        modeling = Destination(folder, None, folder, _MODELING, working_dir=folder, solution_count=len(each.files))
+        destinations.append(modeling)
         pool = _read_pool(disk, [each])
         namesakes = Counter(application.name for application in pool.applications)
         for application in sorted(pool.applications, key=lambda application: application.name.casefold()):

@@ -66,9 +66,14 @@ class Roots(NamedTuple):
     """The roots from which an attachment can pick, if there are several."""
 
 
-def deciding_attachments(scenario: Scenario) -> list[str]:
-    """Return the attachments that may pick an application, which are those below the working directory."""
-    return [path for path in scenario.attachments if paths.is_within(path, scenario.working_dir)]
+def deciding_paths(scenario: Scenario) -> list[str]:
+    """Return the paths that may pick a solution or an application, in order of precedence.
+
+    Files below the working directory come before it. Of the files elsewhere, only the question's subject counts.
+    """
+    subjects = [scenario.subject] if scenario.subject else []
+    below = [path for path in (*scenario.attachments, *subjects) if paths.is_within(path, scenario.working_dir)]
+    return list(dict.fromkeys([*below, scenario.working_dir, *subjects]))
 
 
 def find_roots(builder: ContextBuilder, context: IntentContext) -> Roots:
@@ -97,33 +102,36 @@ def solution_folders(builder: ContextBuilder) -> list[str]:
 
 def _modeling_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
     folders = tuple(allowed.solution_folders)
-    picked = next(filter(None, map(allowed.solution_for, _deciding_paths(builder))), None)
+    picked = next(filter(None, map(allowed.solution_for, deciding_paths(builder.scenario))), None)
     # The default is the solution of coding's default, so that the two contexts belong together.
     folder = picked or (allowed.applications[0].solution_folder if allowed.applications else folders[0])
     is_arbitrary = picked is None and len(folders) > 1
     if is_arbitrary:
-        others = series((builder.show(other) for other in folders if other != folder), most=_MOST_NAMED)
-        advice = f"An attachment or the working directory picks another: {others}."
-        builder.notice(f"Showing the first solution, in {builder.show(folder)}. {advice}")
-    builder.target = Target(builder.show(folder), is_arbitrary=is_arbitrary)
+        builder.explain_later(_explain_first_solution, builder, folder, folders)
+    builder.target = Target(builder.show(folder), None, is_arbitrary, is_one_of_several=len(pool.solution_folders) > 1)
     builder.scope = f"solution folder {_where(builder, folder)}"
     return Roots(folder, folder, pool, rivals=folders if len(folders) > 1 else ())
 
 
 def _coding_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
     builder.choices["application"] = pool.names
-    deciding_path = next(filter(allowed.application_at, _deciding_paths(builder)), None)
+    deciding_path = next(filter(allowed.application_at, deciding_paths(builder.scenario)), None)
+    if deciding_path is None:
+        allowed = _narrowed_by_subject(builder, allowed)
     application = (deciding_path and allowed.application_at(deciding_path)) or allowed.applications[0]
     name, output_folder = application.name, application.output_folder
     has_choice = len(allowed.applications) > 1
     is_arbitrary = has_choice and deciding_path is None
 
-    builder.target = Target(builder.show(application.solution_folder), name, is_arbitrary)
+    solution_folder = builder.show(application.solution_folder)
+    builder.target = Target(solution_folder, name, is_arbitrary, is_one_of_several=len(pool.applications) > 1)
     builder.scope = f"application {name}, output folder {_where(builder, output_folder)}"
     if has_choice and deciding_path in builder.scenario.attachments:
         builder.scope += ", which contains the attachment"
+    elif has_choice and deciding_path and deciding_path == builder.scenario.subject:
+        builder.scope += f", which contains {paths.name(deciding_path)}"
     if is_arbitrary:
-        builder.explain_later(_name_other_applications, builder, allowed)
+        builder.explain_later(_explain_first_application, builder, allowed)
     if not builder.disk.is_folder(output_folder):
         builder.notice(f"The output folder of {name}, {builder.show(output_folder)}, does not exist.")
     for attachment in builder.scenario.attachments:
@@ -134,11 +142,36 @@ def _coding_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
     return Roots(output_folder, application.solution_folder, pool, rivals)
 
 
-def _deciding_paths(builder: ContextBuilder) -> list[str]:
-    return [*deciding_attachments(builder.scenario), builder.working_dir]
+def _narrowed_by_subject(builder: ContextBuilder, pool: Pool) -> Pool:
+    """A subject in a solution folder, such as an agent definition, leaves only that solution's applications."""
+    subject = builder.scenario.subject
+    folder = pool.solution_folder_at(subject) if subject else None
+    applications = [each for each in pool.applications if each.solution_folder == folder]
+    return Pool([folder], applications) if folder and applications else pool
 
 
-def _name_other_applications(builder: ContextBuilder, allowed: Pool) -> None:
+def _is_about_an_unread_file(builder: ContextBuilder) -> bool:
+    """Whether the answer is only that a file is not read, so that the arbitrary choice of a root plays no part."""
+    subject = builder.scenario.subject
+    if subject is None or subject in builder.scenario.attachments:
+        return False
+    file_status = builder.status_of(subject)
+    return file_status is None or file_status.status is Status.IGNORED
+
+
+def _explain_first_solution(builder: ContextBuilder, folder: str, folders: Sequence[str]) -> None:
+    if _is_about_an_unread_file(builder):
+        builder.scope = ""
+        return
+    others = series((builder.show(other) for other in folders if other != folder), most=_MOST_NAMED)
+    advice = f"An attachment or the working directory picks another: {others}."
+    builder.notice(f"Showing the first solution, in {builder.show(folder)}. {advice}")
+
+
+def _explain_first_application(builder: ContextBuilder, allowed: Pool) -> None:
+    if _is_about_an_unread_file(builder):
+        builder.scope = ""
+        return
     first, *others = allowed.applications
     if builder.options.get("application"):
         files = series((builder.show(other.config_file) for other in others), "or", most=_MOST_NAMED)
@@ -212,7 +245,10 @@ def _narrowed_by_option(builder: ContextBuilder, pool: Pool) -> Pool:
     if not wanted:
         return pool
     config_file = paths.join(builder.naming.root, wanted)
-    named = [each for each in pool.applications if each.name == wanted or each.config_file == config_file]
+    in_any_case = [name for name in pool.names if name.casefold() == wanted.casefold()]
+    name = in_any_case[0] if len(in_any_case) == 1 else wanted
+    named = [each for each in pool.applications if each.name == name or each.config_file == config_file]
     if not named:
-        raise UsageError(f'There is no application "{wanted}". {did_you_mean(wanted, pool.names)}')
+        advice = f"Did you mean {series(in_any_case, 'or')}?" if in_any_case else did_you_mean(wanted, pool.names)
+        raise UsageError(f'There is no application "{wanted}". {advice}')
     return Pool((application.solution_folder for application in named), named)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents.registry import SOURCES
+from whatloads.agents.registry import SOURCES, family_of
 from whatloads.analysis import support
+from whatloads.analysis.applications import is_in_solution
 from whatloads.analysis.find import ignored_folders, nested_files
 from whatloads.analysis.find.hits import Cause, Hit, HitFinder, Outcome
 from whatloads.analysis.find.phrase import Phrase
@@ -15,6 +16,7 @@ from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
+from whatloads.question import with_one_agent
 from whatloads.scenario import Scenario
 
 _RANK = {outcome: rank for rank, outcome in enumerate(Outcome)}
@@ -49,6 +51,30 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
     phrase = Phrase(written)
     if phrase.is_empty:
         raise UsageError("There is no text to find. Give a few words, in quotes.")
+    answer = _search(project, scenario, phrase)
+    if other_chat := _chat_that_reads_a_hit(project, scenario, answer):
+        return _search(project, other_chat, phrase)
+    return answer
+
+
+def _chat_that_reads_a_hit(project: Project, asked: Scenario, answer: Answer) -> Scenario | None:
+    """If the phrase is only in files that this chat ignores, one of them may pick its solution and application."""
+    context = answer.context
+    if not is_in_solution(context) or any(hit.cause is not Status.IGNORED for hit in answer.hits):
+        return None
+    agent = family_of(context.agent) if asked.chosen_because else asked.agent
+    for path in dict.fromkeys(name for hit in answer.hits for name in (hit.path, *hit.links) if name):
+        scenario = with_one_agent(project, replace(asked, agent=agent, subject=context.naming.locate(path)))
+        try:
+            file_status = project.context(scenario, explain_unread=False).file_statuses.get(path)
+        except UsageError:  # The scenario names a skill or an agent definition that this chat lacks.
+            continue
+        if file_status and file_status.status is not Status.IGNORED:
+            return scenario
+    return None
+
+
+def _search(project: Project, scenario: Scenario, phrase: Phrase) -> Answer:
     as_asked = project.context(scenario)
     unlisted = ignored_folders.unlisted_files(project)
     context = ignored_folders.with_statuses_for(project, as_asked, unlisted.files)

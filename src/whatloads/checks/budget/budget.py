@@ -64,6 +64,12 @@ def cost_table(
     return CostTable(tuple(costs), limits_hit, tuple(new_chats))
 
 
+def cost_in_working_dir(project: Project, scenario: Scenario, progress: Progress) -> tuple[Cost, list[LimitHit]]:
+    """Try the scenario's agent with every attachment, in the scenario's working directory alone."""
+    walk = _Walk(project, scenario, progress)
+    return walk.own_cost(), walk.limits_hit()
+
+
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     """Whether the costs take so little work that they are worth having without a budget."""
     candidates = filter(None, (SOURCES.classify(project.root, path) for path in project.tree().candidate_files))
@@ -115,6 +121,9 @@ class _Walk:
                     raise
         every_row = (*rows.values(), *costliest_below.values())
         return sorted(every_row, key=lambda cost: (cost.start != ".", cost.start.split("/")))
+
+    def own_cost(self) -> Cost:
+        return self._cost(self._own_folder)
 
     def limits_hit(self) -> list[LimitHit]:
         limits = {**dict.fromkeys(self._asked.limits_hit), **self._search.limits_hit}

@@ -23,7 +23,7 @@ from whatloads.tui.panes.pane import Pane
 from whatloads.tui.panes.suggestions import Suggestion, suggest
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
-from whatloads.tui.widgets.outline import Outline, Row, path_rows
+from whatloads.tui.widgets.outline import Outline, Row, path_rows, wrapped_rows
 
 _NAVIGATION_BINDINGS = ("pane-1", "pane-2", "pane-3", "pane-4", "next-tab", "help")
 _PLACEHOLDER = "a path, or a message"
@@ -236,4 +236,4 @@ class Attached(Pane):
             yield from chat_rows.item_rows(context, item, width)
         if not self._items:
             hint = f"Press 2, then type a path to attach, or a message: {AGENTS[context.agent].message_hint}."
-            yield from chat_rows.sentence_rows(hint, 0, width)
+            yield from wrapped_rows(hint, 0, width)

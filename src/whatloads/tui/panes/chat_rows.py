@@ -1,6 +1,5 @@
 """Builds the rows of the Attached pane: each item of the chat, and the files that it loaded."""
 
-import textwrap
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +9,10 @@ from whatloads.presentation.signs import GLYPHS, glyph_status, signed
 from whatloads.tui import edits
 from whatloads.tui.edits import Edit
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import Row, wrapped_rows
 
-_NAMES_THAT_SAY_LITTLE = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "SKILL.md")
+_NAMES_SHOWN_WITH_PATH = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "SKILL.md")
+"""Many files have these names, so the name alone would not say which one is meant."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def chat_items(context: Context, message_parts: Sequence[Part]) -> Iterator[Chat
             key=("message",),
             title=context.scenario.message,
             glyph="›",
-            selection=Selection("attachment"),
+            selection=Selection("attachment"),  # An attachment without a path stands for the message.
             removal=edits.set_message(""),
             parts=message_parts,
         )
@@ -79,7 +79,7 @@ def item_rows(context: Context, item: ChatItem, width: int) -> Iterator[Row]:
         status, name = glyph_status(context, part), paths.name(part.title)
         yield Row(
             (item.key, part.path, part.is_entry),
-            part.title if name in _NAMES_THAT_SAY_LITTLE else name,
+            part.title if name in _NAMES_SHOWN_WITH_PATH else name,
             Selection("file", part.path, part.layer),
             depth=2,
             glyph=GLYPHS[status],
@@ -87,13 +87,7 @@ def item_rows(context: Context, item: ChatItem, width: int) -> Iterator[Row]:
             figures=(f"{part.tokens:,}",),
             figure_tone="dim",
         )
-    yield from sentence_rows(item.remark, 2, width)
-
-
-def sentence_rows(text: str, depth: int, width: int, *, tone: str = "dim") -> Iterator[Row]:
-    """Wrap the text into rows that the cursor skips."""
-    lines = textwrap.wrap(text, max(width - depth - 4, 10), break_on_hyphens=False)
-    return (Row(None, line, depth=depth, tone=tone) for line in lines)
+    yield from wrapped_rows(item.remark, 2, width)
 
 
 def _body(context: Context, path: str) -> list[Part]:

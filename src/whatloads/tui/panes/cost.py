@@ -7,14 +7,13 @@ from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggesti
 from whatloads.live.extras import Extras
 from whatloads.presentation import cost_text
 from whatloads.presentation.signs import about
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import Row, wrapped_rows
 from whatloads.wording import plural, series
 
 _WORST_CASE = "Worst case"
-_ABOUT_THE_WORST_CASE = "The worst case is the most expensive chat with one file attached, in any working directory."
+_ABOUT_THE_WORST_CASE = "The worst case is the most expensive chat with one file attached."
 _ACTIONS = {
     SuggestionKind.SCOPE_RULE: "add a pattern",
     SuggestionKind.NARROW_PATTERN: "narrow a pattern",
@@ -45,7 +44,7 @@ class Cost(FileLinkPane):
         yield from self._worst_case_rows()
         breakdown = self.snapshot.breakdown
         if breakdown is None:
-            yield from sentence_rows(self.snapshot.breakdown_error, 0, self.content_size.width or 60)
+            yield from wrapped_rows(self.snapshot.breakdown_error, 0, self.content_size.width or 60)
             return
         summary = " ".join(cost_text.summary(breakdown))
         about_savings = cost_text.ABOUT_SAVINGS if breakdown.suggestions else cost_text.NO_SUGGESTIONS

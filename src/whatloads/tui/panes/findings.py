@@ -6,20 +6,21 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from whatloads import paths
 from whatloads.agents.registry import NAMES
 from whatloads.checks.codes import ABOUT
 from whatloads.checks.finding import Audit, Finding, Severity
 from whatloads.checks.grouping import by_kind
 from whatloads.disk.store import Store
+from whatloads.formats.text import visible_line
 from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS
 from whatloads.tui.fixing import Fixer
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.tabs import Tab
 from whatloads.tui.theme import SEVERITY_TONES
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import Row, wrapped_rows
 from whatloads.wording import plural, series
 
 _MOST_IN_AN_OPEN_GROUP = 8
@@ -82,7 +83,10 @@ class Findings(FileLinkPane):
         if audit is None:
             return ""
         status = f"{audit.tally} for {_agents(audit)}"
-        if self.snapshot.context and self.snapshot.context.scenario.home:
+        context, setup = self.snapshot.context, self.snapshot.setup
+        if context and setup and setup.scenario.working_dir != context.scenario.working_dir:
+            status += f" in {visible_line(paths.name(setup.scenario.working_dir))}/"
+        if context and context.scenario.home:
             status += ", as check --home"
         return status
 
@@ -90,7 +94,7 @@ class Findings(FileLinkPane):
         audit, width = self.snapshot.audit, self.content_size.width or 60
         if audit is None:
             error = self.snapshot.blocking_error or self.snapshot.audit_error
-            yield from sentence_rows(error or "Checking the files…", 0, width)
+            yield from wrapped_rows(error or "Checking the files…", 0, width)
             return
         filter_text = self.search_text.lower()
         findings = [finding for finding in audit.findings if filter_text in _searchable_text(finding)]

@@ -18,14 +18,13 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.model import Code
 from whatloads.tui import edits
 from whatloads.tui.messages import DraftChanged, EditScenario, FilesWritten, HighlightRule, Select
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.glob_rows import NEW, PICKED, CoverageRows, Key
 from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.trial_rows import TrialRows
 from whatloads.tui.saving import Saver
 from whatloads.tui.tabs import Tab
-from whatloads.tui.widgets.outline import PriorityOutline, Row
+from whatloads.tui.widgets.outline import PriorityOutline, Row, wrapped_rows
 from whatloads.wording import plural
 
 _NOT_WHILE_EDITING = ("open", "new", "undo", "sort", "search", "toggle_fold")
@@ -147,7 +146,7 @@ class Globs(TabPane):
             return TrialRows(glob_results.index, trial, self.outline.is_open, width).all()
         if context and not AGENTS[context.agent].scoping:
             sentence = f"{AGENTS[context.agent].name} does not scope rules by patterns. Press a for another agent."
-            return sentence_rows(sentence, 0, width)
+            return wrapped_rows(sentence, 0, width)
         if not (glob_results and glob_results.coverage):
             return ()
         rows = CoverageRows(glob_results.coverage, self.outline.is_open, self.search_text, _too_narrow(self.snapshot))

@@ -15,10 +15,9 @@ from whatloads.model import Context
 from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import GLYPHS
 from whatloads.tui.messages import EditScenario, SaveHandout
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import Row, wrapped_rows
 from whatloads.wording import plural
 
 _MOST_UNFOLDED = 2
@@ -106,7 +105,7 @@ class Ladder(TabPane):
         if not is_open:
             return
         if not is_wide:
-            yield from sentence_rows(group.sentence, 1, width, tone="listed")
+            yield from wrapped_rows(group.sentence, 1, width, tone="listed")
         if not locations:
             yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
         most_unfolded = _MOST_UNFOLDED_IN_AN_EMPTY_GROUP if has_no_instructions else _MOST_UNFOLDED

@@ -17,11 +17,10 @@ from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.selection import Selection
 from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.entry import Entry
-from whatloads.tui.widgets.outline import Outline, Row
+from whatloads.tui.widgets.outline import Outline, Row, wrapped_rows
 
 if TYPE_CHECKING:
     from whatloads.globs.trial import Draft
@@ -172,7 +171,7 @@ class ListPane(SearchablePane):
     def _rows_or_placeholder(self) -> list[Row]:
         rows = list(self.rows())
         if not rows and self.snapshot.blocking_error:
-            return list(sentence_rows(self.snapshot.blocking_error, 0, self.content_size.width or 60))
+            return list(wrapped_rows(self.snapshot.blocking_error, 0, self.content_size.width or 60))
         if self.search_text and not any(row.selection for row in rows):
             return [Row(None, "No match. Esc ends the filter.", tone="dim")]
         return rows

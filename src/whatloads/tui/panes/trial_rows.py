@@ -11,10 +11,9 @@ from whatloads.globs.index import FileIndex
 from whatloads.globs.trial import AgentMatches, DraftPrice, Trial, as_typed
 from whatloads.presentation.file_groups import GroupList, titled
 from whatloads.presentation.signs import token_change
-from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.glob_rows import IsOpen, Key, file_rows, path_rows, text_selection
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Row
+from whatloads.tui.widgets.outline import Row, wrapped_rows
 from whatloads.wording import plural
 
 SUMMARY = "summary"
@@ -35,7 +34,7 @@ class TrialRows:
         yield Row(SUMMARY, headline, Selection("file", path), tone="strong")
         yield from (Row(None, text) for text in other_lines)
         for sentence in filter(None, (trial.error, *trial.own_warnings)):
-            yield from sentence_rows(f"⚠ {sentence}", 0, self._width, tone="excluded")
+            yield from wrapped_rows(f"⚠ {sentence}", 0, self._width, tone="excluded")
         for suggestion in trial.corrections:
             yield from self._correction(suggestion)
         yield from (
@@ -65,7 +64,7 @@ class TrialRows:
         return f"{text}: {gained:,} gained and {lost:,} lost" if gained or lost else f"{text}, the same as saved"
 
     def _correction(self, suggestion: PatternSuggestion) -> Iterator[Row]:
-        yield from sentence_rows(suggestion.reason, 0, self._width)
+        yield from wrapped_rows(suggestion.reason, 0, self._width)
         if suggestion.patterns is not None:
             yield self._suggestion(suggestion, "")
 
@@ -92,7 +91,7 @@ class TrialRows:
         title = name if is_open is not None else f"  {name}"
         yield Row(key, title, text_selection(sentence), is_open=is_open, note=note, figures=figures, figure_tone=tone)
         if is_open:
-            yield from sentence_rows(sentence, 2, self._width)
+            yield from wrapped_rows(sentence, 2, self._width)
             yield from file_rows(self._index, more, key, 2, "+", "loaded")
             yield from file_rows(self._index, fewer, key, 2, "−", "broken")
 

@@ -1,5 +1,6 @@
 """An outline is a foldable list whose cursor keeps its place when the rows are rebuilt."""
 
+import textwrap
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
@@ -20,6 +21,9 @@ from whatloads.tui.widgets.lines import Lines, shorten
 
 _FIGURE_WIDTH = 8
 _NARROWEST_WITH_BARS = 60
+_WRAP_MARGIN = 4
+"""Wrapped text leaves this many columns free, so that it fits beside a row's margins and the scroll bar."""
+_NARROWEST_WRAP = 10
 _ARROWS = {None: "", True: "▾ ", False: "▸ "}
 
 
@@ -222,6 +226,12 @@ class PriorityOutline(Outline):
     BINDINGS: ClassVar[list[BindingType]] = [
         replace(binding, priority=True) for binding in Binding.make_bindings(Lines.BINDINGS)
     ]
+
+
+def wrapped_rows(text: str, depth: int, width: int, *, tone: str = "dim") -> Iterator[Row]:
+    """Wrap the text into rows that the cursor skips."""
+    lines = textwrap.wrap(text, max(width - depth - _WRAP_MARGIN, _NARROWEST_WRAP), break_on_hyphens=False)
+    return (Row(None, line, depth=depth, tone=tone) for line in lines)
 
 
 def path_rows(row: Row, width: int) -> list[Row]:
