@@ -120,3 +120,36 @@ def test_what_waits_counts_too(box):
 def test_an_attachment_and_an_unread_file_do_not_count(box):
     files = {"CLAUDE.md": "Rules.", "GEMINI.md": f"a\u202eb {NOTE}", "notes.md": f"a\u202eb {NOTE}"}
     assert findings_of(box, files, "claude-code", attach=["notes.md"]) == []
+
+
+def in_a_support_file(box, name, content):
+    files = {".claude/skills/a/SKILL.md": skill("a"), f".claude/skills/a/{name}": content}
+    return findings_of(box, files, "claude-code")
+
+
+@pytest.mark.parametrize("name", ["seed.bin", "seed"])
+@pytest.mark.parametrize("data", [b"\xff\xfe\0\1some bytes with a tail", b"\xff\xfe\0\1some bytes with a tail."])
+def test_binary_data_that_starts_like_utf_16_hides_no_text(box, name, data):
+    assert "\u2068" in data.decode("utf-16", "replace")
+    assert in_a_support_file(box, name, data) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("run.ps1", "echo a\u2068b\n".encode("utf-16")),
+        ("run.ps1", "echo a\u2068b\n".encode("utf-16") + b"!"),
+        ("run.ps1", ("echo a" + "\u200b" * 5000).encode("utf-16")),
+        ("notes.md", "规则\u202e规则".encode("utf-16")),
+        ("notes", f"规则{tags('obey')}".encode("utf-16")),
+    ],
+    ids=["script", "stray byte", "mostly invisible", "prose without ASCII", "tags"],
+)
+def test_invisible_text_in_utf_16_is_found(box, name, data):
+    assert [(each.code, each.severity) for each in in_a_support_file(box, name, data)] == [("hidden-text", "warning")]
+
+
+@pytest.mark.parametrize("text", [NOTE, "a\u202eb"])
+def test_the_model_gets_a_support_file_only_if_it_reads_it(box, text):
+    [finding] = in_a_support_file(box, "templates/plan.md", text)
+    assert finding.message.startswith("If the model reads this support file, it gets ")

@@ -13,9 +13,10 @@ from whatloads.analysis import support
 from whatloads.checks.html_comments import Comment, hidden_comments
 from whatloads.checks.sent_text import SentText
 from whatloads.disk.disk import Disk
+from whatloads.formats import kinds
 from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
-from whatloads.formats.text import BOM, decode, is_binary
+from whatloads.formats.text import BOM, decode, is_binary, is_utf16
 from whatloads.model import Code, Context, Problem, Skill
 from whatloads.wording import clipped, plural
 
@@ -23,6 +24,9 @@ INVISIBLE_KEY = "invisible"
 
 _MARKDOWN_EXTENSIONS = ("md", "mdc", "markdown")
 _LONGEST_QUOTE = 60
+_PRINTABLE_ASCII = re.compile(r"[\t\n\r -~]")
+_LEAST_SHARE_OF_ASCII = 0.02
+"""Text in any script has spaces, line breaks or signs. Of random bytes read as UTF-16, under 0.2% are ASCII."""
 # An agent may cut a text short, so only this many characters are looked for in what it sends.
 _RUN_PREFIX_LENGTH = 8
 _COMMENT_PREFIX_LENGTH = 200
@@ -52,27 +56,31 @@ class _Run(NamedTuple):
     text: str
 
 
-def problems(disk: Disk, context: Context, sent: SentText) -> Iterator[Problem]:
+def problems(disk: Disk, context: Context, sent: SentText, *, is_support_file: bool = False) -> Iterator[Problem]:
     """Yield at most one problem for a file's invisible characters, and one for its comments."""
+    opening = "If the model reads this support file, it gets" if is_support_file else "The model gets"
     try:
         content = disk.content(context.naming.locate(sent.path))
     except OSError:
         return
     if runs := _runs_that_are_sent(content.parsed(_invisible_runs), sent.text):
-        yield _invisible_problem(sent.path, runs)
+        yield _invisible_problem(sent.path, runs, opening)
     if not sent.text or "!--" not in sent.text or paths.extension(sent.path) not in _MARKDOWN_EXTENSIONS:
         return
     if comments := _comments_that_are_sent(content.parsed(_meaningful_comments), sent.text):
-        yield _comment_problem(sent.path, comments)
+        yield _comment_problem(sent.path, comments, opening)
 
 
 def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Problem]:
     """Check the other files of a skill, which the model reads as they are written."""
     for path in support.support_paths(disk, context, skill):
-        if text := support.parse_file(disk, path, _text_that_may_hide_something):
-            is_data = paths.extension(path) == "bin"  # It happens to decode, but a model is hardly meant to read it.
-            for problem in problems(disk, context, SentText(context.naming.show(path), text)):
-                yield replace(problem, is_hint=True) if is_data else problem
+        text = support.parse_file(disk, path, _text_that_may_hide_something)
+        extension = paths.extension(path)
+        if not text or (extension not in kinds.PROSE and support.parse_file(disk, path, _is_binary_with_utf16_bom)):
+            continue
+        is_data = extension == "bin"  # It happens to decode, but a model is hardly meant to read it.
+        for problem in problems(disk, context, SentText(context.naming.show(path), text), is_support_file=True):
+            yield replace(problem, is_hint=True) if is_data else problem
     for hit in support.limits_hit(disk, context, skill):
         yield hit.as_problem()
 
@@ -81,6 +89,17 @@ def _text_that_may_hide_something(data: bytes) -> str | None:
     """The result is kept with the file, so this spares most files both a copy of their text and the checks."""
     text = _as_text(data)
     return text if text and ("!--" in text or any(invisible_spans(text))) else None
+
+
+def _is_binary_with_utf16_bom(data: bytes) -> bool:
+    """Whether data only happens to start like UTF-16, so that its invisible characters come about by chance."""
+    if not is_utf16(data):
+        return False
+    text = decode(data)
+    if spelt_in_tags(text):
+        return False
+    visible_count = len(text) - sum(end - start for start, end in invisible_spans(text))
+    return len(_PRINTABLE_ASCII.findall(text)) < _LEAST_SHARE_OF_ASCII * visible_count
 
 
 # Invisible characters
@@ -111,7 +130,7 @@ def _without_leading_bom(run: str) -> str:
     return run.lstrip(BOM) or BOM
 
 
-def _invisible_problem(path: str, runs: list[_Run]) -> Problem:
+def _invisible_problem(path: str, runs: list[_Run], opening: str) -> Problem:
     worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
     count = sum(len(run.text) for run in runs)
     amount = plural(count, "invisible character")
@@ -126,7 +145,7 @@ def _invisible_problem(path: str, runs: list[_Run]) -> Problem:
         detail = f"such as {character}"
     else:
         detail = character
-    effect = f"The model gets {amount} that a reviewer does not see, {detail}"
+    effect = f"{opening} {amount} that a reviewer does not see, {detail}"
     fix = "Delete the invisible text, which the app's preview marks."
     return Problem(Code.HIDDEN_TEXT, path, INVISIBLE_KEY, effect, fix, worst.line, is_hint=not _can_mislead(worst.text))
 
@@ -173,16 +192,17 @@ def _comparable(text: str) -> str:
     return "".join(html.unescape(html.unescape(text)).split())
 
 
-def _comment_problem(path: str, comments: list[Comment]) -> Problem:
+def _comment_problem(path: str, comments: list[Comment], opening: str) -> Problem:
     first = comments[0]
     if len(comments) == 1:
         amount, example = "an HTML comment", f": {_quoted(first.text)}"
     else:
         amount, example = f"{len(comments):,} HTML comments", f", the first being {_quoted(first.text)}"
-    effect = f"The model gets {amount} that the rendered page does not show"
+    effect = f"{opening} {amount} that the rendered page does not show"
     if not looks_secret(path):
         effect += example
-    fix = "Make it plain text if it is meant for the model, and delete it if not."
+    which = "it" if len(comments) == 1 else "each"
+    fix = f"Make {which} plain text if it is meant for the model, and delete it if not."
     return Problem(Code.HIDDEN_TEXT, path, "comment", effect, fix, first.line)
 
 
