@@ -32,6 +32,13 @@ def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
     assert [(finding.path, finding.severity) for finding in findings_of(box, files)] == [("web/CLAUDE.md", "hint")]
 
 
+def test_scattered_lines_are_all_counted_and_not_called_a_passage(box):
+    files = {"CLAUDE.md": f"{PASSAGE}Use A.\nBe brief.\n", ".claude/rules/a.md": f"Be brief.\nUse B.\n{PASSAGE}"}
+    [finding] = findings_of(box, files)
+    assert finding.message == "6 lines of this file are sent twice in one prompt, because CLAUDE.md has them too."
+    assert finding.fix.startswith("The two files differ elsewhere.")
+
+
 def test_a_file_that_an_import_loads_again(box):
     [finding] = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli")
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "AGENTS.md", "warning")
@@ -132,6 +139,24 @@ def test_a_dead_glob_has_its_line_and_its_repair(box, pattern, severity):
 
 def test_a_rule_for_files_that_are_gone(box):
     assert places(findings_of(box, {**SOURCES, **rule("legacy/**/*.rb")})) == [("dead-glob", ".claude/rules/a.md", 3)]
+
+
+def test_a_rule_for_future_files_can_be_ignored_as_its_fix_says(box):
+    [finding] = findings_of(box, {**SOURCES, **rule("**/*.rs")})
+    assert finding.message == '"**/*.rs" matches no file, so this rule never loads for the repository\'s current files.'
+    assert findings_of(box, ignore_list_from_the_fix(finding)) == []
+
+
+def test_a_rule_for_every_chat_can_be_ignored_as_its_fix_says(box):
+    scoped = {f".claude/rules/r{n}.md": with_header(f"Rule {n}.", paths="src/**") for n in range(8)}
+    [finding] = findings_of(box, {**SOURCES, **scoped, ".claude/rules/flags.md": "word " * 300})
+    assert (finding.code, "to silence this hint" in finding.fix) == ("unscoped-rule", True)
+    assert findings_of(box, ignore_list_from_the_fix(finding)) == []
+
+
+def ignore_list_from_the_fix(finding):
+    entry = finding.fix.split('"')[1].replace("PATH", finding.path)
+    return {".whatloads.toml": f'ignore = ["{entry}"]'}
 
 
 @pytest.mark.parametrize(

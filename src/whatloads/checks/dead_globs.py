@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whatloads.checks.finding import Progress
+from whatloads.checks.ignore_list import how_to_ignore
 from whatloads.engine.problems.imports import OUTSIDE_FOLDER_KEY
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.globs.praisonai import InvalidExpressionError
@@ -104,10 +105,14 @@ class DeadGlobs:
         subject = quote(pattern, _LONGEST_QUOTE)
         if is_one_choice:
             subject = f"One alternative in {subject}"
-        result = (
-            "this rule does not load for the files that it was meant for" if rule_can_load else "this rule never loads"
+        if rule_can_load:
+            result = "this rule does not load for the files that it was meant for"
+        else:
+            result = "this rule never loads for the repository's current files"
+        advice = (
+            "Correct the pattern, or delete the rule if it is obsolete. If it is meant for future files or other "
+            f"repositories, {how_to_ignore(Code.DEAD_GLOB)}."
         )
-        advice = "Correct the pattern, or delete the rule if its files are gone."
         if fix:
             corrected = series((quote(text, 2 * _LONGEST_QUOTE) for text in fix.kept + fix.patterns), most=4)
             advice = f"Write {corrected}: {join_causes(fix.causes)}."

@@ -155,34 +155,47 @@ def _shared_passages(
     """Yield a problem for each file that this one repeats. `originals` has, for each line, the first file with it."""
     others = {original.path: original for original in originals if original}
     line_sources = [original.path if original else None for original in originals]
-    shared_lines: dict[str, list[TextLine]] = {}
+    long_passages: dict[str, list[TextLine]] = {}
     for other_path, run in groupby(zip(line_sources, file.lines, strict=True), key=lambda pair: pair[0]):
         if other_path is None:
             continue
         passage = [line for _, line in run]
         is_whole_file = len(passage) == len(file.lines) == len(others[other_path].lines)
         if is_whole_file or _size(passage) >= _SHORTEST_PASSAGE:
-            shared_lines.setdefault(other_path, []).extend(passage)
-    for other_path, lines in shared_lines.items():
+            long_passages.setdefault(other_path, []).extend(passage)
+    for other_path, lines in long_passages.items():
         yield _shared_text_problem(disk, context, file, others[other_path], lines)
 
 
 def _shared_text_problem(
     disk: Disk, context: Context, file: _SentFile, other: _SentFile, lines: Sequence[TextLine]
 ) -> Problem:
-    subject = "This file's text" if len(lines) == len(file.lines) else f"A passage of {plural(len(lines), 'line')}"
+    """`lines` are those of the long passages, which decide the severity. The message counts every shared line."""
+    others_texts = {line.text for line in other.lines}
+    shared_count = sum(line.text in others_texts for line in file.lines)
+    is_whole_file = shared_count == len(file.lines)
+    if is_whole_file:
+        subject = "This file's text is"
+    else:
+        subject = f"{plural(shared_count, 'line')} of this file {'is' if shared_count == 1 else 'are'}"
     if disk.real(context.naming.locate(other.path)) == disk.real(context.naming.locate(file.path)):
         cause = f"the agent reads it both as {other.path} and as {file.path}"
         fix = "Have the agent read only one of the two names."
-    else:
+    elif is_whole_file:
         cause = f"{other.path} has the same text"
         fix = "Keep the text in one of the two files."
+    else:
+        cause = f"{other.path} has {'it' if shared_count == 1 else 'them'} too"
+        fix = (
+            "The two files differ elsewhere. Keep what they share in one of them, or, if they are alternatives, "
+            "make sure that only one loads."
+        )
     is_under_half_of_both = 2 * _size(lines) < min(_size(file.lines), _size(other.lines))
     return Problem(
         Code.DUPLICATE_TEXT,
         file.path,
         key=f"by:{other.path}",
-        effect=f"{subject} is sent twice in one prompt",
+        effect=f"{subject} sent twice in one prompt",
         cause=cause,
         fix=fix,
         line=lines[0].number,

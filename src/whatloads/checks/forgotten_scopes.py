@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
+from whatloads.checks.ignore_list import how_to_ignore
 from whatloads.engine.problems import headers
 from whatloads.globs.rules import Rule, rules_of
 from whatloads.model import Code, Context, Problem
@@ -54,8 +55,8 @@ def problems(project: Project, context: Context) -> Iterator[Problem]:
                 effect=f"This rule adds {plural(rule.tokens, 'token')} to every chat",
                 cause=f"it has no `{key}`, unlike {forgotten.scoped_count:,} other rules",
                 fix=(
-                    f"Add `{key}` with patterns for the files that it applies to. If every chat needs it, put "
-                    "`general` in its name."
+                    f"Add `{key}` with patterns for the files that it applies to. If every chat needs it, keep it as "
+                    f"it is; to silence this hint, {how_to_ignore(Code.UNSCOPED_RULE)}."
                 ),
                 line=1,
                 is_hint=True,

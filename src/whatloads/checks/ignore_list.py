@@ -10,6 +10,7 @@ from whatloads.errors import UsageError
 from whatloads.formats.globs import gitignore
 from whatloads.formats.globs.engine import INNERMOST_BRACES, MOST_EXPANSIONS, GlobError, too_many_expansions
 from whatloads.globs import syntax
+from whatloads.model import Code
 
 
 def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
@@ -17,6 +18,11 @@ def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
     files = (finding.path, *finding.copies)
     patterns = (entry.pattern for entry in entries if entry.code == finding.code)
     return any(not pattern or any(_matches(pattern, file) for file in files) for pattern in patterns)
+
+
+def how_to_ignore(code: Code) -> str:
+    """Return the end of a fix's sentence. It names no file, so that findings with the same words stay in one group."""
+    return f'add "{code}:PATH" to `ignore` in {config.FILE_NAME}'
 
 
 def gitignore_lines(pattern: str) -> tuple[str, ...]:
