@@ -297,7 +297,7 @@ def test_new_and_fixed_findings_are_listed_and_a_moved_one_is_neither(repo):
     repo.commit({**SOURCES, "CLAUDE.md": "@gone.md", RULE: rule("gone/**"), ".claude/rules/b.md": rule("lib/**", "B")})
     repo.write({"CLAUDE.md": "Top.\n\n@gone.md", RULE: rule("api/**"), ".claude/rules/b.md": rule("lost/**", "B")})
     assert findings(repo) == {"new": [("dead-glob", ".claude/rules/b.md")], "fixed": [("dead-glob", RULE)]}
-    assert all(output.count("dead-glob") == 2 for output in repo.outputs("HEAD"))
+    assert all(output.count("matches no file") == 2 for output in repo.outputs("HEAD"))
 
 
 def test_a_rule_for_git_ignored_files_is_no_more_dead_in_a_diff_than_in_check(repo):
@@ -333,6 +333,12 @@ def test_an_ignored_finding_is_neither_new_nor_fixed(repo):
     repo.commit({**SOURCES, RULE: rule("gone/**")})
     repo.write({".whatloads.toml": 'ignore = ["dead-glob"]', ".claude/rules/b.md": rule("lost/**", "B")})
     assert findings(repo) == {"new": [], "fixed": []}
+
+
+def test_ignoring_one_copy_does_not_hide_the_new_finding_of_another(repo):
+    repo.commit({**SOURCES, "a/CLAUDE.md": "Hidden\u202e text.", ".whatloads.toml": 'ignore = ["hidden-text:a/**"]'})
+    repo.write({"b/CLAUDE.md": "Hidden\u202e text."})
+    assert findings(repo) == {"new": [("hidden-text", "b/CLAUDE.md")], "fixed": []}
 
 
 def test_a_finding_shows_no_credential(repo):

@@ -154,7 +154,7 @@ def test_only_listed_agents_can_be_dispatched(box):
 def test_a_subagent_that_misses_the_instructions_or_a_skill_gets_a_hint(box):
     agent = with_header(description="d", user_invocable="false", skills="[deplyo, personal]")
     context = context_of(box, {"AGENTS.md": "x", AGENT: agent, ".github/skills/deploy/SKILL.md": A_SKILL})
-    assert {problem.key for problem in context.problems} == {"missing:include-custom-instructions", "name:deplyo"}
+    assert problems(context) == {("no-instructions", AGENT, "default"), ("skill-dropped", AGENT, "name:deplyo")}
 
 
 def test_a_compaction_loses_what_views_loaded_and_all_skills_but_the_last(box):

@@ -166,3 +166,74 @@ def test_agents_that_refuse_valid_yaml_for_different_reasons_are_not_merged(box)
     files = {".agents/skills/a/SKILL.md": '---\nname: a\ndescription: Does it.\nx: 1\nx: "\x7f"\n---\nDo it.\n'}
     findings = findings_of(box, files, "codex", "copilot-cli", "opencode", code="skill-dropped")
     assert [finding.agents for finding in findings] == [("codex", "copilot-cli"), ("opencode",)]
+
+
+def test_two_identical_copies_are_one_finding(box):
+    [finding] = findings_of(box, {"a/AGENTS.md": HIDDEN, "b/AGENTS.md": HIDDEN}, "codex", code="hidden-text")
+    assert (finding.path, finding.copies) == ("a/AGENTS.md", ("b/AGENTS.md",))
+
+
+def test_a_few_copies_that_need_different_fixes_stay_apart(box):
+    findings = findings_of(box, {f"{app}/.agents/s/SKILL.md": skill("s") for app in "ab"}, "codex")
+    assert [finding.fix for finding in findings] == [f"Move it to {app}/.agents/skills/s/SKILL.md." for app in "ab"]
+
+
+def test_copies_are_not_merged_for_an_agent_that_does_not_read_them_all(box):
+    files = {f"app{n}/AGENTS.md": HIDDEN for n in range(6)} | {"app5/AGENTS.override.md": "Other."}
+    findings = findings_of(box, files, "codex", "opencode", code="hidden-text")
+    assert [(each.path, len(each.copies), each.agents) for each in findings] == [
+        ("app0/AGENTS.md", 4, ("codex", "opencode")),
+        ("app5/AGENTS.md", 0, ("opencode",)),
+    ]
+
+
+@pytest.mark.parametrize("count", [2, 7])
+def test_the_subagents_without_instructions_are_one_finding_that_names_them_all(box, count):
+    subagents = {
+        f".github/agents/a{n}.agent.md": with_header(description=f"Task {n}.", user_invocable="false")
+        for n in range(count)
+    }
+    [finding] = findings_of(box, {"AGENTS.md": "Rules.", **subagents}, "copilot-cli")
+    assert (finding.code, finding.severity) == ("no-instructions", "hint")
+    assert [finding.path, *finding.copies] == list(subagents)
+
+
+NOT_YAML = skill("a", allowed_tools="*")
+CLAUDE_SKILL = ".claude/skills/a/SKILL.md"
+
+
+def outline(findings):
+    return [(finding.code, finding.severity, finding.agents) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("files", "agents"),
+    [
+        ({CLAUDE_SKILL: NOT_YAML}, ("opencode", "copilot-cli")),
+        ({CLAUDE_SKILL: skill("a", description="word " * 250)}, ("copilot-cli",)),
+        (
+            {".agents/skills/a/SKILL.md": NOT_YAML, ".claude/skills": Path("../.agents/skills")},
+            ("codex", "opencode", "copilot-cli"),
+        ),
+    ],
+)
+def test_a_format_error_is_one_warning_for_the_agents_that_drop_the_skill(box, files, agents):
+    findings = findings_of(box, {"AGENTS.md": "Rules.", **files})
+    assert outline(each for each in findings if each.code != "truncated") == [("skill-dropped", "warning", agents)]
+
+
+@pytest.mark.parametrize(
+    ("ignored", "left"),
+    [
+        ("skill-format", ("skill-dropped", "hint", ("opencode", "copilot-cli"))),
+        ("skill-dropped", ("skill-format", "warning", ("claude-code", "copilot-vscode", "cursor"))),
+    ],
+)
+def test_ignoring_one_side_of_a_format_error_leaves_the_other(box, ignored, left):
+    files = {"AGENTS.md": "Rules.", CLAUDE_SKILL: NOT_YAML, ".whatloads.toml": f'ignore = ["{ignored}"]'}
+    assert outline(findings_of(box, files)) == [left]
+
+
+def test_a_format_error_does_not_say_that_a_tolerant_agent_skips_the_skill(box):
+    [finding] = findings_of(box, {CLAUDE_SKILL: NOT_YAML}, "claude-code")
+    assert finding.message.startswith("This skill is not portable to agents that enforce")

@@ -27,17 +27,23 @@ def audit(
     costs: bool = False,
     are_named: bool = False,
     with_fixes: bool = True,
+    ignore: Sequence[config.Ignore] | None = None,
     progress: Progress = lambda _: None,
 ) -> Audit:
     """Check the files, the `[[expect]]` tests and the budget.
 
-    The two budgets override those in `.whatloads.toml`. Without any, costs are worked out only if `costs` is true.
+    The two budgets and `ignore` override those in `.whatloads.toml`. Without a budget, costs are worked out only if
+    `costs` is true.
     If the agents `are_named` by the user or by `.whatloads.toml`, each gets the findings that it would get alone.
     Without `with_fixes`, no correction is tried, and so no finding is fixable.
     """
     team = config.load(project.disk(), project.root).with_flags(budget, start_budget)
     limits = {agent: team.limits_of(agent) for agent in agents}
-    inspection = Inspection(project, scenario, agents, progress, are_named=are_named or bool(team.agents))
+    if ignore is None:
+        ignore = team.ignore
+    inspection = Inspection(
+        project, scenario, agents, progress, are_named=are_named or bool(team.agents), ignore=ignore
+    )
     merger, about_files, kept_about_files = inspection.merger, inspection.all_findings(), inspection.findings()
 
     wants_costs = costs or any(own.has_any for own in limits.values())
@@ -46,7 +52,7 @@ def audit(
     failures += over_budget(table, limits)
     failures += not_checked_in_full(table, limits)
     # A pattern after `over-budget` has already exempted its files. It must not also silence the budget as a whole.
-    entries = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
+    entries = [entry for entry in ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
     kept_failures = [finding for finding in failures if not is_ignored(finding, entries)]
 
     findings = merger.merge_copies(kept_about_files)

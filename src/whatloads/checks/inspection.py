@@ -10,7 +10,7 @@ from whatloads.checks.collect import collect_problems
 from whatloads.checks.dead_globs import DeadGlobs
 from whatloads.checks.finding import Finding, Progress
 from whatloads.checks.ignore_list import is_ignored
-from whatloads.checks.merge import FileMerger, merge_agents
+from whatloads.checks.merge import FileMerger
 from whatloads.checks.relevance import relevant_problems
 from whatloads.model import Context, Problem
 from whatloads.project import Project
@@ -21,7 +21,14 @@ class Inspection:
     """The findings are those of `agents`. Any other agent is looked at only when it is asked about."""
 
     def __init__(
-        self, project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress, *, are_named: bool
+        self,
+        project: Project,
+        scenario: Scenario,
+        agents: Sequence[str],
+        progress: Progress,
+        *,
+        are_named: bool,
+        ignore: Sequence[config.Ignore],
     ) -> None:
         """If the agents `are_named`, each gets the findings that it would get if it were the only one."""
         self.project = project
@@ -30,7 +37,7 @@ class Inspection:
         self.progress = progress
         self.merger = FileMerger(project.disk(scenario), project.naming, agents)
         self.are_named = are_named
-        self._ignore_list = config.load(project.disk(), project.root).ignore
+        self._ignore_list = ignore
         self._dead_globs = DeadGlobs(project, scenario, progress)
         self._contexts: dict[str, Context] = {}
         self._problems: dict[str, list[Problem]] = {}
@@ -38,7 +45,9 @@ class Inspection:
 
     def of(self, project: Project) -> "Inspection":
         """Return the same inspection of other files."""
-        return Inspection(project, self.scenario, self.agents, self.progress, are_named=self.are_named)
+        return Inspection(
+            project, self.scenario, self.agents, self.progress, are_named=self.are_named, ignore=self._ignore_list
+        )
 
     def scenario_of(self, agent: str) -> Scenario:
         """An agent that is not being checked may lack the skills and definitions that the user's scenario names."""
@@ -62,7 +71,7 @@ class Inspection:
     def all_findings(self) -> list[Finding]:
         """Return the findings about files, with those that `.whatloads.toml` ignores. Copies are not merged yet."""
         if self._all_findings is None:
-            self._all_findings = self.merger.merge_links(merge_agents(self._relevant_problems(), self._is_ignored))
+            self._all_findings = self.merger.merge_problems(self._relevant_problems(), self._is_ignored)
         return self._all_findings
 
     def findings(self) -> list[Finding]:

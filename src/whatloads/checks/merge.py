@@ -7,13 +7,15 @@ from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.checks import duplicate_text, misplaced_files, skill_format
 from whatloads.checks.finding import Finding
+from whatloads.checks.grouping import alike
 from whatloads.disk.disk import Disk
 from whatloads.model import Code, Problem
 from whatloads.wording import plural
 
-_FEWEST_COPIES_TO_MERGE = 5
-_COLLECTIVE_KEYS = ("budget", duplicate_text.REPEATED_BY_THE_AGENT)
-"""The keys of problems that none of the affected files causes alone, such as a full index of skills."""
+_FEWEST_TO_SUMMARIZE = 5
+"""From this many files on, one file's words stand for all, even if the others' would name other paths or figures."""
+_COLLECTIVE_KEYS = ("budget", "default", duplicate_text.REPEATED_BY_THE_AGENT)
+"""The keys of problems that none of the affected files causes alone: a full index, say, or an agent's default."""
 _CONSEQUENCES = (
     Code.AGENT_REFUSES,
     Code.SKILL_DROPPED,
@@ -37,14 +39,13 @@ def _claim(problem: Problem) -> Hashable:
     return problem.effect, problem.cause, problem.working_dir, problem.attachment is None
 
 
-def merge_agents(problems: Mapping[str, Sequence[Problem]], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+def _merge_agents(problems: Mapping[str, Sequence[Problem]]) -> list[Finding]:
     """Return one finding for each mistake, given each agent's problems in the order in which agents are shown.
 
     A finding is as severe as it would be for any one of its agents alone.
     """
     groups = _join_same_mistakes(_group_by_key(problems))
-    findings = [Finding(group.clearest_with_correction, _in_order(group.agents, problems)) for group in groups]
-    return _without_explained_format_errors(findings, is_ignored)
+    return [Finding(group.clearest_with_correction, _in_order(group.agents, problems)) for group in groups]
 
 
 def in_display_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -138,34 +139,6 @@ def _join_same_mistakes(groups: Iterable[_Group]) -> list[_Group]:
     return joined
 
 
-def _without_explained_format_errors(findings: list[Finding], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
-    """Drop a `skill-format` finding if another finding reports the same mistake with its consequence.
-
-    If the other finding is less severe or is ignored, this one stays for the agents that the other does not name.
-    """
-    by_key: dict[tuple[str, str], list[Finding]] = {}
-    by_line: dict[tuple[str, int | None], list[Finding]] = {}
-    for finding in findings:
-        if finding.code in (*_CONSEQUENCES, Code.IGNORED_SETTING):
-            by_key.setdefault((finding.path, finding.problem.key), []).append(finding)
-            if finding.line:
-                by_line.setdefault((finding.path, finding.line), []).append(finding)
-        if finding.code is Code.TRUNCATED:
-            by_key.setdefault((finding.path, skill_format.LENGTH_KEY), []).append(finding)
-    kept = []
-    for finding in findings:
-        if finding.code is not Code.SKILL_FORMAT:
-            kept.append(finding)
-            continue
-        others = by_key.get((finding.path, finding.problem.key), []) + by_line.get((finding.path, finding.line), [])
-        if any(other.is_at_least(finding.severity) and not is_ignored(other) for other in others):
-            continue
-        covered = {agent for other in others for agent in other.agents}
-        if remaining := tuple(agent for agent in finding.agents if agent not in covered):
-            kept.append(replace(finding, agents=remaining))
-    return kept
-
-
 class FileMerger:
     """Merges the findings of different files that one edit would fix."""
 
@@ -174,7 +147,40 @@ class FileMerger:
         self._naming = naming
         self._agents = agents
 
-    def merge_links(self, findings: Iterable[Finding]) -> list[Finding]:
+    def merge_problems(
+        self, problems: Mapping[str, Sequence[Problem]], is_ignored: Callable[[Finding], bool]
+    ) -> list[Finding]:
+        """Return one finding for each mistake in each real file, given each agent's problems."""
+        return self._merge_links(self._merge_format_errors(_merge_agents(problems), is_ignored))
+
+    def _merge_format_errors(self, findings: list[Finding], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+        """Drop a `skill-format` finding if another finding reports the same mistake with its consequence.
+
+        A `skill-dropped` hint takes its place as a warning, so that a real loss never ranks below a possible one. If
+        another kind of finding is less severe, or is ignored, this one stays for the agents that it does not name.
+        """
+        format_errors = [finding for finding in findings if finding.code is Code.SKILL_FORMAT]
+        kept = [finding for finding in findings if finding.code is not Code.SKILL_FORMAT]
+        consequences: dict[str, list[Finding]] = {}
+        for finding in kept:
+            if finding.code in (*_CONSEQUENCES, Code.IGNORED_SETTING):
+                consequences.setdefault(self._real(finding.path), []).append(finding)
+        raised_to_warning: set[Finding] = set()
+        for error in format_errors:
+            others = [other for other in consequences.get(self._real(error.path), ()) if _results_from(other, error)]
+            reported = [other for other in others if not is_ignored(other)]
+            covered = {agent for other in others for agent in other.agents}
+            remaining = tuple(agent for agent in error.agents if agent not in covered)
+            if not remaining or any(other.is_at_least(error.severity) for other in reported):
+                continue
+            losses = [other for other in reported if other.code is Code.SKILL_DROPPED]
+            if losses and not is_ignored(error):
+                raised_to_warning.update(losses)
+            else:
+                kept.append(replace(error, agents=remaining))
+        return [_as_warning(finding) if finding in raised_to_warning else finding for finding in kept]
+
+    def _merge_links(self, findings: Iterable[Finding]) -> list[Finding]:
         """Report a problem that links share with their target once, at the target."""
         by_file: dict[tuple[Code, str, str], list[list[Finding]]] = {}
         for finding in findings:
@@ -188,19 +194,14 @@ class FileMerger:
         ]
 
     def merge_copies(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Report once what many generated copies share, and what affects many files together."""
+        """Report once what identical copies share, and what affects several files together."""
         groups: dict[Hashable, list[Finding]] = {}
         for finding in findings:
             groups.setdefault(self._merge_key(finding), []).append(finding)
-        merged = []
+        merged: list[Finding] = []
         for group in groups.values():
-            if len(group) < _FEWEST_COPIES_TO_MERGE:
-                merged += group
-                continue
-            shallowest = self._as_one(sorted(group, key=lambda finding: (finding.path.count("/"), finding.path)))
-            noun = "other file" if self._is_collective(shallowest.problem) else "identical file"
-            remark = f"The same applies to {plural(len(group) - 1, noun)}."
-            merged.append(replace(shallowest, remarks=(*shallowest.remarks, remark)))
+            subgroups = [group] if len(group) >= _FEWEST_TO_SUMMARIZE else alike(group)
+            merged += map(self._summarized, subgroups)
         return merged
 
     def with_tracked_paths(self, finding: Finding) -> Finding:
@@ -210,6 +211,15 @@ class FileMerger:
         if path != finding.path and finding.problem.key in misplaced_files.KEYS:
             remarks = (*remarks, f"The agent finds it as {finding.path}.")
         return replace(finding, problem=replace(finding.problem, path=path), copies=tuple(copies), remarks=remarks)
+
+    def _summarized(self, group: list[Finding]) -> Finding:
+        """Return the finding of the shallowest file, with a remark that counts the others."""
+        if len(group) == 1:
+            return group[0]
+        shallowest = self._as_one(sorted(group, key=lambda finding: (finding.path.count("/"), finding.path)))
+        noun = "other file" if self._is_collective(shallowest.problem) else "identical file"
+        remark = f"The same applies to {plural(len(group) - 1, noun)}."
+        return replace(shallowest, remarks=(*shallowest.remarks, remark))
 
     def _as_one(self, group: list[Finding]) -> Finding:
         """Return the most severe of the findings, placed in the file of the first."""
@@ -237,7 +247,7 @@ class FileMerger:
         candidate = SOURCES.classify(self._naming.root, problem.path)
         path_in_package = paths.relative(candidate.path, candidate.base) if candidate else problem.path
         what_it_says = problem.effect if problem.code not in _WHOLE_OUTCOMES else None
-        return problem.code, problem.key, what_it_says, path_in_package, data
+        return problem.code, finding.severity, finding.agents, problem.key, what_it_says, path_in_package, data
 
     def _is_collective(self, problem: Problem) -> bool:
         if other_file := duplicate_text.file_with_same_text(problem):
@@ -256,6 +266,17 @@ class FileMerger:
 
     def _real(self, shown: str) -> str:
         return self._disk.real(self._naming.locate(shown))
+
+
+def _results_from(finding: Finding, format_error: Finding) -> bool:
+    """Whether a finding about the same file gives a consequence of the format error."""
+    if finding.code is Code.TRUNCATED and format_error.key == skill_format.LENGTH_KEY:
+        return True
+    return finding.key == format_error.key or (finding.line is not None and finding.line == format_error.line)
+
+
+def _as_warning(finding: Finding) -> Finding:
+    return replace(finding, problem=replace(finding.problem, is_hint=False))
 
 
 def _may_stand_for(finding: Finding, other: Finding) -> bool:

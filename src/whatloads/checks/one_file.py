@@ -7,7 +7,7 @@ from whatloads.checks import credentials, duplicate_text, hidden_text, misplaced
 from whatloads.checks.dead_globs import DeadGlobs
 from whatloads.checks.finding import Finding
 from whatloads.checks.ignore_list import is_ignored
-from whatloads.checks.merge import FileMerger, in_display_order, merge_agents
+from whatloads.checks.merge import FileMerger, in_display_order
 from whatloads.checks.relevance import relevant_problems
 from whatloads.checks.sent_text import sent_texts
 from whatloads.engine.scoping import Reach
@@ -41,6 +41,6 @@ def findings_about(project: Project, context: Context, path: str) -> tuple[Findi
 
     ignore = config.load(project.disk(), project.root).ignore
     relevant = relevant_problems(project, {context.agent: context}, {context.agent: problems})
-    findings = merge_agents(relevant, lambda finding: is_ignored(finding, ignore))
-    findings = FileMerger(disk, naming, [context.agent]).merge_links(findings)
+    merger = FileMerger(disk, naming, [context.agent])
+    findings = merger.merge_problems(relevant, lambda finding: is_ignored(finding, ignore))
     return in_display_order(finding for finding in findings if not is_ignored(finding, ignore))

@@ -37,7 +37,8 @@ _KNOWN_KEYS = (
     # These are not part of the format, but several agents read them.
     *("disable-model-invocation", "user-invocable", "argument-hint"),
 )
-_SKIPPED = "Agents that enforce the Agent Skills format skip this skill"
+_NOT_PORTABLE = "This skill is not portable to agents that enforce the Agent Skills format"
+"""It must not say that the skill is skipped, because the finding lists the agents that accept it."""
 
 
 class _Violation(NamedTuple):
@@ -47,7 +48,7 @@ class _Violation(NamedTuple):
     cause: str
     fix: str
     line: int | None = 1
-    effect: str = _SKIPPED
+    effect: str = _NOT_PORTABLE
     is_hint: bool = False
     correction: Correction | None = None
 
@@ -113,7 +114,7 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         if value is None or (isinstance(value, str) and not value.strip()):
             if key not in _REQUIRED:
                 if key in header.values:
-                    effect = "Agents that enforce the Agent Skills format may skip this skill"
+                    effect = "This skill may not be portable to agents that enforce the Agent Skills format"
                     fix = f"Give `{key}` a value, or delete the key."
                     yield _Violation(f"size:{key}", f"`{key}` is empty", fix, line, effect)
             elif key in header.values:
@@ -124,9 +125,8 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
         elif not isinstance(value, str):
             yield _Violation(f"type:{key}", f"`{key}` is not a string", "Write it as text in quotes.", line)
         elif len(value.strip()) > most:
-            effect = "Agents that enforce the Agent Skills format cut or skip this skill"
             cause = f"`{key}` has {len(value.strip()):,} characters"
-            yield _Violation(f"size:{key}", cause, f"Shorten it to {most:,} characters.", line, effect)
+            yield _Violation(f"size:{key}", cause, f"Shorten it to {most:,} characters.", line)
 
 
 def _check_optional_values(header: Header) -> Iterator[_Violation]:

@@ -76,19 +76,15 @@ def check_definitions(
         _check_preloaded_skills(builder, agent, skills)
     if not any(part.layer in ("Main files", "Always-on rules") for part in builder.parts):
         return
-    # An agent that people cannot select exists only to be a subagent. One hint stands for all of them.
+    # An agent that people cannot select exists only to be a subagent.
     for agent in agent_definitions.dispatchable(agents, layout.user_settings.disabled_subagents):
         values = agent.header.values
         is_teams = builder.is_in_repository(agent.path) and not authors.is_for_others(builder, agent.path)
         if is_teams and values.get("user-invocable") is False and _INSTRUCTIONS_KEY not in values:
-            effect, cause = (
-                "This subagent gets no main instruction file or always-on rule",
-                f"it lacks `{_INSTRUCTIONS_KEY}`",
-            )
+            effect = "This subagent runs without the main instruction files and always-on rules"
+            cause = f"it lacks `{_INSTRUCTIONS_KEY}`"
             fix = f"Add `{_INSTRUCTIONS_KEY}: true` to each subagent that needs them, or `false` if this is intended."
-            key = f"missing:{_INSTRUCTIONS_KEY}"
-            builder.report(Code.NEVER_LOADS, agent.path, key, effect, fix, cause=cause, hint=True)
-            return
+            builder.report(Code.NO_INSTRUCTIONS, agent.path, "default", effect, fix, cause=cause, hint=True)
 
 
 def _check_preloaded_skills(builder: ContextBuilder, agent: CustomAgent, skills: SkillUse) -> None:

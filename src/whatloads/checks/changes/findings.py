@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from whatloads import paths
@@ -11,7 +12,6 @@ from whatloads.analysis.diff.sides import Side
 from whatloads.checks.audit import audit
 from whatloads.checks.dead_globs import DeadGlobs
 from whatloads.checks.finding import Finding, Progress
-from whatloads.checks.ignore_list import is_ignored
 from whatloads.disk.git import GitError
 from whatloads.engine.sources import FileKind
 from whatloads.errors import UsageError
@@ -72,17 +72,17 @@ def compare_findings(
     are_named: bool,
 ) -> FindingChanges:
     """The newer side's `ignore` list holds for both, so that ignoring a finding does not count as fixing it."""
+    check = partial(audit, are_named=are_named, with_fixes=False, ignore=sides[1].ignore, progress=progress)
 
-    def findings_of(side: Side) -> list[Finding]:
+    def findings_of(side: Side) -> tuple[Finding, ...]:
         scenario = replace(side.scenario, settings=settings)
         try:
-            result = audit(side.project, scenario, agents, are_named=are_named, with_fixes=False, progress=progress)
+            return check(side.project, scenario, agents).findings
         except GitError:
             raise
         except UsageError:  # The comparison has left out the options on this side too, and says so.
             scenario = replace(scenario, persona=None, settings=(), subagent=None)
-            result = audit(side.project, scenario, agents, are_named=are_named, with_fixes=False, progress=progress)
-        return [finding for finding in result.findings if not is_ignored(finding, sides[1].ignore)]
+            return check(side.project, scenario, agents).findings
 
     before, after = map(findings_of, sides)
     # A finding can stand for several files. It is new if it has gained any, and fixed only once it has lost them all.
