@@ -35,7 +35,7 @@ def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
 def test_scattered_lines_are_all_counted_and_not_called_a_passage(box):
     files = {"CLAUDE.md": f"{PASSAGE}Use A.\nBe brief.\n", ".claude/rules/a.md": f"Be brief.\nUse B.\n{PASSAGE}"}
     [finding] = findings_of(box, files)
-    assert finding.message == "6 lines of this file are sent twice in one prompt, because CLAUDE.md has them too."
+    assert finding.problem.effect == "6 lines of this file are sent twice in one prompt"
     assert finding.fix.startswith("The two files differ elsewhere.")
 
 

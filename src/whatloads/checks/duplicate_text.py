@@ -185,7 +185,7 @@ def _shared_text_problem(
         cause = f"{other.path} has the same text"
         fix = "Keep the text in one of the two files."
     else:
-        cause = f"{other.path} has {'it' if shared_count == 1 else 'them'} too"
+        cause = f"{other.path} has {'that line' if shared_count == 1 else 'those lines'} too"
         fix = (
             "The two files differ elsewhere. Keep what they share in one of them, or, if they are alternatives, "
             "make sure that only one loads."
