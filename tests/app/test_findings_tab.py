@@ -1,6 +1,7 @@
 """The Findings tab, driven by its keys."""
 
-from scenes import on, press, reason, running, screen_text, settle
+import pytest
+from scenes import on, press, reason, running, screen_text, settle, summarised
 
 from whatloads.tui.tabs import Tab
 
@@ -64,9 +65,12 @@ TWO_AGENTS = {
 }
 
 
-async def test_each_group_names_its_agents_and_the_current_agent_comes_first(box):
+@pytest.mark.parametrize("wait", [settle, summarised])
+async def test_each_group_names_its_agents_and_the_current_agent_comes_first(box, wait):
+    """The cursor starts on the first finding, whether the audit ends before or after the tab opens."""
     async with running(on(box, TWO_AGENTS, agent="gemini-cli")) as (app, pilot):
-        await press(pilot, "F", "down")
+        await wait(pilot)
+        await press(pilot, "F")
         assert rows(app) == [
             ("For Gemini CLI (1)", ""),
             ("broken-import (1)", "Gemini CLI"),

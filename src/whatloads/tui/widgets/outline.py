@@ -92,8 +92,10 @@ class Outline(Lines):
         height_on_screen = self.cursor - round(self.scroll_y)
         self.rows = list(self._make_rows())
         self.set_height(len(self.rows))
-        new_index = self.index_of(previous_row.key) if previous_row else None
-        if previous_row is None or previous_row.selection is None:
+        new_index = None
+        if previous_row and previous_row.selection:
+            new_index = self.index_of(previous_row.key)
+        else:  # The list was empty, or held only a remark such as "Checking the files…".
             self.cursor = next((index for index, row in enumerate(self.rows) if row.opens_here), self.cursor)
         self.cursor = self._selectable_near(self.cursor if new_index is None else new_index, 1)
         if new_index is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
