@@ -12,6 +12,7 @@ from whatloads.cli.output import Row, Span, Styled, bold, dim, height, paragraph
 from whatloads.formats.text import display_width
 from whatloads.presentation import grid
 from whatloads.presentation.chat_text import MORE_MARK_MEANING
+from whatloads.presentation.fitting import shorten
 from whatloads.presentation.signs import MEANINGS
 from whatloads.presentation.status_colours import STATUS_COLOURS
 
@@ -97,9 +98,7 @@ def _entry(entry: Entry, title_width: int) -> list[Row]:
     room = title_width - display_width(title)
     if room < 0:  # A long path stays whole on a line of its own, above its cells.
         return [Row([title]), Row([" " * title_width, *cells])]
-    names = f"  {grid.member_names(entry)}" if room >= _MIN_ROOM_FOR_NAMES else ""
-    if display_width(names) > room:
-        names = f"{set_cell_size(names, room - 1).rstrip()}…"
+    names = shorten(f"  {grid.member_names(entry)}", room) if room >= _MIN_ROOM_FOR_NAMES else ""
     return [Row([title, dim(set_cell_size(names, room)), *cells])]
 
 

@@ -18,11 +18,11 @@ from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import chat_text
+from whatloads.presentation.fitting import shorten
 from whatloads.presentation.signs import EVIDENCE, what_if_text
 from whatloads.tui.keys import Keymap, binding_with_id
 from whatloads.tui.summary import Detail, Summary
 from whatloads.tui.tabs import Tab
-from whatloads.tui.widgets.lines import shorten
 from whatloads.wording import plural
 
 _LEAST_DIRECTORY_WIDTH = 16

@@ -11,9 +11,9 @@ from textual.screen import Screen
 from whatloads.errors import UsageError
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
+from whatloads.presentation.fitting import shorten
 from whatloads.project import Project
 from whatloads.tui.screens.verification import Verification
-from whatloads.tui.widgets.lines import shorten
 
 if TYPE_CHECKING:
     from whatloads.verify.result import VerificationResult

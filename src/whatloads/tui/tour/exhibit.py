@@ -6,7 +6,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from whatloads.tui.widgets.lines import shorten
+from whatloads.presentation.fitting import shorten
 
 _TITLE_MARGIN = 6
 

@@ -13,7 +13,8 @@ from textual.strip import Strip
 
 from whatloads.formats.reveal import STAND_IN, revealed
 from whatloads.formats.text import visible_line
-from whatloads.tui.widgets.lines import Lines, shorten
+from whatloads.presentation.fitting import shorten
+from whatloads.tui.widgets.lines import Lines
 
 _GUTTER = 2
 _MOST_MATCHES = 10_000

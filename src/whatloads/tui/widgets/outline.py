@@ -14,10 +14,11 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from whatloads.formats.text import visible_line
+from whatloads.presentation.fitting import shorten
 from whatloads.presentation.signs import bar, signed
 from whatloads.tui.messages import FocusPreview, Select
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.lines import Lines, shorten
+from whatloads.tui.widgets.lines import Lines
 
 _FIGURE_WIDTH = 8
 _NARROWEST_WITH_BARS = 60
