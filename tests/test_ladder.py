@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from conformance.test_cases import CASES, RECORDED_ROOT, MovedStore, lay_out, question
+from conformance.test_cases import CASES, open_case
 from markdown_it import MarkdownIt
 from scenes import demo_question
 
@@ -90,8 +90,7 @@ def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
         if case["agent"] == agent and not {"set", "message", "attach", "use_skills"} & case.keys()
     )
     for case in plain:
-        lay_out(case, tmp_path / case["id"], RECORDED_ROOT)
-        project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
+        project, scenario = open_case(case, tmp_path / case["id"])
         context = project.context(scenario)
         assert {lookup.group for lookup in context.lookups} <= titles, case["id"]
         without_location = [context.parts[index] for index in ladder_of(context).given]

@@ -25,23 +25,28 @@ RETIRED_WORDS = re.compile(
 """Words that a newcomer would have to decode, and for which there is always a plainer one."""
 
 
-def lay_out(case, folder, root):
-    cases.setup_of(case, root).write_files(folder)
+def open_case(case, folder):
+    """Write the case's files to a folder, and return the project and the scenario that see them at `/case`."""
+    setup = cases.setup_of(case, RECORDED_ROOT)
+    setup.write_files(folder)
+    return setup.open_project(MovedStore(folder, RECORDED_ROOT))
 
 
-def question(case, root, store):
-    return cases.setup_of(case, root).open_project(store)
+def audit_case(case, folder):
+    """Return the case's context and its problems, with those of misplaced files."""
+    project, scenario = open_case(case, folder)
+    context = project.context(scenario, audit=True)
+    return context, [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_prompt_holds_the_expected_marks(case, tmp_path):
-    lay_out(case, tmp_path, RECORDED_ROOT)
-    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    project, scenario = open_case(case, tmp_path)
     context = project.context(scenario)
 
     assert cases.differing_marks(case, context.prompt) == {}, f"expected {case['expect']}"
 
-    # The verdicts tell the same story as the prompt, and the survey changes nothing in it.
+    # The statuses agree with the prompt, and explaining the unread files changes nothing in it.
     assert project.context(scenario, explain_unread=False).prompt == context.prompt
     for part in context.owned_by(Owner.USER):
         if part.path and not part.is_entry:
@@ -56,8 +61,7 @@ def test_the_prompt_holds_the_expected_marks(case, tmp_path):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_every_broken_or_truncated_file_has_a_problem(case, tmp_path):
-    lay_out(case, tmp_path, RECORDED_ROOT)
-    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    project, scenario = open_case(case, tmp_path)
     context = project.context(scenario, explain_unread=False, audit=True)
 
     explained = {path for problem in context.problems for path in (problem.path, problem.related)}
@@ -68,22 +72,14 @@ def test_every_broken_or_truncated_file_has_a_problem(case, tmp_path):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_a_file_with_a_known_cause_never_has_the_general_reason(case, tmp_path):
-    lay_out(case, tmp_path, RECORDED_ROOT)
-    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
-    context = project.context(scenario, audit=True)
-
-    problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
+    context, problems = audit_case(case, tmp_path)
     lost = {problem.path for problem in problems if problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED)}
     assert [file for file in context.files if file.path in lost and "does not read this location" in file.reason] == []
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_no_sentence_uses_a_retired_word(case, tmp_path):
-    lay_out(case, tmp_path, RECORDED_ROOT)
-    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
-    context = project.context(scenario, audit=True)
-
-    problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
+    context, problems = audit_case(case, tmp_path)
     sentences = [
         *(file.reason for file in context.files),
         *(notice.message for notice in context.notices),
